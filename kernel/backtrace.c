@@ -3,7 +3,7 @@
 #include "kernel/cpu/layout.h"
 #include "kernel/drivers/console.h"
 #include "kernel/symbols.h"
-#include "lib/walker.h"
+#include "lib/base/walker.h"
 
 enum { MOST_FRAMES = 12 }; /* so that a fault's registers stay on the screen */
 

@@ -1,7 +1,7 @@
 /* The EBP chain of the kernel's own stack, for the intro and for a fault. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 /* How many hex digits an address has, for %0*zx. */
 #define ADDRESS_DIGITS ((int)(2 * WORD))

@@ -8,10 +8,10 @@
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/screen.h"
 #include "kernel/fault.h"
+#include "kernel/intro.h"
 #include "kernel/memory.h"
 #include "kernel/multiboot.h"
-#include "kernel/play.h"
-#include "kernel/views/intro.h"
+#include "kernel/player/play.h"
 
 _Noreturn void kernel_main(uint32_t multiboot_address);
 

@@ -4,8 +4,8 @@
 
 #include "kernel/cpu/layout.h"
 #include "kernel/multiboot.h"
-#include "lib/bytes.h"
-#include "lib/ranges.h"
+#include "lib/base/bytes.h"
+#include "lib/base/ranges.h"
 
 /* Some firmware goes on using the first 64 KiB, whatever its map says. */
 #define FIRMWARE_SCRATCH 0x10000

@@ -2,7 +2,7 @@
  * all that one program's run took is given back at once. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 /* `size` contiguous bytes, rounded up to pages and zeroed; NULL when there are none. */
 void *memory_take(size_t size);

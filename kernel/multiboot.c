@@ -2,7 +2,7 @@
 #include "kernel/multiboot.h"
 
 #include "kernel/cpu/layout.h"
-#include "lib/bytes.h"
+#include "lib/base/bytes.h"
 
 enum {
     HAS_MEMORY_SIZES = 1 << 0,

@@ -1,8 +1,8 @@
 /* What the boot loader tells the kernel, copied out so that its memory is free for use. */
 #pragma once
 
-#include "lib/pixels.h"
-#include "lib/ranges.h"
+#include "lib/base/ranges.h"
+#include "lib/views/screen/pixels.h"
 
 enum video { VIDEO_UNKNOWN, VIDEO_NONE, VIDEO_TEXT, VIDEO_PIXELS };
 

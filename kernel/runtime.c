@@ -1,7 +1,7 @@
-/* The standard functions of lib/bytes.h. They move words in plain loops: an emulator runs `rep
+/* The standard functions of lib/base/bytes.h. They move words in plain loops: an emulator runs `rep
  * movsb` one byte at a time. */
-#include "lib/bytes.h"
-#include "lib/machine.h"
+#include "lib/base/bytes.h"
+#include "lib/base/machine.h"
 
 enum { BLOCK = 4 * WORD };
 

@@ -2,7 +2,7 @@
  * does not pass the ELF symbols on. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 struct symbol {
     uintptr_t address;

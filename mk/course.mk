@@ -1,6 +1,6 @@
 # The page's files, which the command carries inside it, and the course as a static web site.
 
-build/host/tools/pictures/page.o: $(wildcard tools/pictures/page/*)
+build/host/tools/output/page.o: $(wildcard tools/page/*)
 
 # A lab's page is NAME.html at its default word size, and NAME-64.html at the other.
 COURSE_PAGES := $(shell awk '/^[a-z]/ { print $$1; if ($$3 ~ /,64/) print $$1 "-64" }' labs/course.txt)
@@ -9,7 +9,7 @@ COURSE_FILES := $(COURSE_PAGES:%=build/course/%.html)
 .PHONY: course
 course: build/course/index.html
 
-build/course/index.html: tools/pictures/index.awk labs/course.txt $(COURSE_FILES)
+build/course/index.html: tools/output/index.awk labs/course.txt $(COURSE_FILES)
 	@echo "  INDEX $@"
 	@awk -f $< labs/course.txt > $@
 

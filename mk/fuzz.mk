@@ -5,8 +5,7 @@ FUZZ_SECONDS ?= 30
 FUZZERS := archive elf map options
 FUZZ_CFLAGS := -std=gnu11 -g -O1 -I. $(WARNINGS) -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
-FUZZ_SOURCES := $(addprefix lib/,archive.c elf.c escape.c map.c map_check.c options.c \
-	registers.c text.c)
+FUZZ_SOURCES := $(wildcard lib/base/*.c lib/format/*.c)
 
 .PHONY: fuzz $(FUZZERS:%=fuzz-%)
 
@@ -18,7 +17,7 @@ $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% build/fuzz/seeds
 		-print_final_stats=1 -artifact_prefix=$<- $<-corpus build/fuzz/seeds/$*
 
 $(FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(FUZZ_SOURCES) \
-		$(wildcard lib/*.h)
+		$(wildcard lib/*/*.h)
 	@mkdir -p $(@D)
 	clang $(FUZZ_CFLAGS) -o $@ $(filter %.c,$^)
 

@@ -9,10 +9,10 @@
  *   play          all of these in order
  *   iso, grub     an image for real PCs instead of QEMU
  *   pictures/     SVG and HTML, from what the kernel sends */
-#include "tools/course.h"
-#include "tools/help.h"
-#include "tools/iso.h"
+#include "tools/iso/iso.h"
 #include "tools/play.h"
+#include "tools/program/course.h"
+#include "tools/request/help.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 /* From programs to boots: one for each row of programs that have the same word size. */
 #include "tools/play.h"
 
-#include "tools/boot_archive.h"
-#include "tools/compile.h"
-#include "tools/files.h"
-#include "tools/flags.h"
-#include "tools/pictures/pictures.h"
-#include "tools/relay.h"
+#include "tools/base/files.h"
+#include "tools/machine/boot_archive.h"
+#include "tools/machine/relay.h"
+#include "tools/output/pictures.h"
+#include "tools/program/compile.h"
+#include "tools/request/flags.h"
 
 /* What all the boots of one command share. */
 struct performance {

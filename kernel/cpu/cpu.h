@@ -1,7 +1,7 @@
 /* The processor's set-up and its few services that are not traps or paging. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 /* Loads the kernel's GDT, TSS and IDT, and writes the control registers outright. */
 void cpu_init(void);

@@ -1,7 +1,7 @@
 /* Page tables. There is one address space: the program below STACK_TOP, the kernel above it. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 enum { PAGE_READ = 1, PAGE_WRITE = 2, PAGE_EXECUTE = 4 }; /* the same bits as mmap's PROT_ */
 

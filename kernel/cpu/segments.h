@@ -1,7 +1,7 @@
 /* Reading the segments back from the GDT that the CPU is using. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 struct segment {
     unsigned selector, ring;

@@ -2,7 +2,7 @@
  * waits. An exception in ring 0 is a kernel fault and never reaches these handlers. */
 #pragma once
 
-#include "lib/outcome.h"
+#include "lib/format/outcome.h"
 
 #define FLAG_TRAP      (1u << 8)
 #define FLAG_INTERRUPT (1u << 9)

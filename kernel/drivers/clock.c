@@ -5,7 +5,7 @@
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/rtc.h"
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 enum { PIT_COUNTER = 0x40, PIT_COMMAND = 0x43 };
 enum { PIT_LATCH = 0x00, PIT_REPEAT = 0x34 };

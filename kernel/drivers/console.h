@@ -2,7 +2,7 @@
  * virtio port. */
 #pragma once
 
-#include "lib/options.h"
+#include "lib/format/options.h"
 
 /* Write with text.h. It is buffered: see console_flush. */
 extern struct text *const console;

@@ -1,7 +1,7 @@
 #include "kernel/drivers/framebuffer.h"
 
 #include "kernel/cpu/paging.h"
-#include "lib/font.h"
+#include "lib/views/screen/font.h"
 
 extern const struct bytes fonts[2];
 

@@ -7,7 +7,7 @@
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/keyboard.h"
 #include "kernel/drivers/serial.h"
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 enum { SEQUENCE_MILLISECONDS = 50 }; /* an escape that nothing follows this soon is the key */
 enum { REPORT_SIZE = 8, LARGEST_NUMBER = 9999 };

@@ -1,7 +1,7 @@
 /* The PC's screen as a grid of cells, on VGA text or a framebuffer. */
 #pragma once
 
-#include "lib/cell.h"
+#include "lib/views/screen/cell.h"
 
 struct boot_info;
 void screen_init(const struct boot_info *boot);

@@ -5,8 +5,8 @@
 #include "kernel/drivers/input.h"
 #include "kernel/drivers/screen.h"
 #include "kernel/memory.h"
-#include "lib/bytes.h"
-#include "lib/text.h"
+#include "lib/base/bytes.h"
+#include "lib/base/text.h"
 
 enum { MOST_BYTES = 4 << 20, SHARE_OF_MEMORY = 32, TAB_WIDTH = 8, LONGEST_CHARACTER = 4 };
 

@@ -3,7 +3,7 @@
 
 #include "kernel/cpu/layout.h"
 #include "kernel/cpu/x86.h"
-#include "lib/cp437.h"
+#include "lib/views/screen/cp437.h"
 
 enum { TEXT_MEMORY = 0xb8000, INDEX = 0x3d4, DATA = 0x3d5 };
 enum { CURSOR_SHAPE = 0x0a, CURSOR_HIDDEN = 0x20 };

@@ -1,7 +1,7 @@
 /* VGA text mode. Only screen.c uses it. */
 #pragma once
 
-#include "lib/cell.h"
+#include "lib/views/screen/cell.h"
 
 #include <stdbool.h>
 

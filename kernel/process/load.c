@@ -5,9 +5,9 @@
 #include "kernel/process/pages.h"
 #include "kernel/process/paths.h"
 #include "kernel/process/space.h"
-#include "lib/elf.h"
-#include "lib/map_format.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
+#include "lib/format/elf.h"
+#include "lib/format/map_format.h"
 
 #define PIE_BASE ((uintptr_t)(WORD == 4 ? PIE_BASE_32 : PIE_BASE_64))
 

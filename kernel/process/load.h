@@ -1,8 +1,8 @@
 /* What Linux's execve does: map a program and its dynamic loader, and build its first stack. */
 #pragma once
 
-#include "lib/archive.h"
-#include "lib/machine.h"
+#include "lib/base/machine.h"
+#include "lib/format/archive.h"
 
 struct image {
     uintptr_t pc, sp; /* where to begin: in the dynamic loader, if there is one */

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "kernel/process/nodes.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 #define AT_FDCWD ((uintptr_t)-100) /* in place of a directory's descriptor: the working one */
 

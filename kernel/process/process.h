@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/cpu/trap.h"
-#include "lib/archive.h"
+#include "lib/format/archive.h"
 
 /* What the program does, told to whoever runs it. Every hook is set. */
 struct process_hooks {

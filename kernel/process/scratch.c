@@ -4,7 +4,7 @@
 
 #include "kernel/process/linux.h"
 #include "kernel/process/pool.h"
-#include "lib/bytes.h"
+#include "lib/base/bytes.h"
 
 #define MAX_FILES       128
 #define MAX_FILE_SIZE   (32u << 20)

@@ -1,7 +1,7 @@
 /* Scratch files: those that a program makes. They live in memory, until it ends. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 #define MAX_PATH 256 /* the NUL included */
 

@@ -12,7 +12,7 @@
 
 #include "kernel/cpu/paging.h"
 #include "kernel/process/process.h"
-#include "lib/regions.h"
+#include "lib/base/regions.h"
 
 #define LOWEST_ADDRESS 0x10000u /* keeps a null pointer, plus a field's offset, unmapped */
 #define MAPPINGS_TOP   (STACK_LIMIT - STACK_GUARD)

@@ -4,8 +4,8 @@
  * instruction, and each trap goes to the recorder in lib/record/. */
 #pragma once
 
-#include "lib/archive.h"
-#include "lib/options.h"
+#include "lib/format/archive.h"
+#include "lib/format/options.h"
 #include "lib/record/recording.h"
 
 /* Supplies standard input when the archive has none. `so_far` has the output up to now.

@@ -9,10 +9,10 @@
 #include "kernel/views/picture_stack.h"
 #include "lib/explain/finding.h"
 #include "lib/explain/landmark.h"
+#include "lib/explain/motion.h"
 #include "lib/explain/names.h"
+#include "lib/explain/predict.h"
 #include "lib/explain/sentence.h"
-#include "lib/stepper/motion.h"
-#include "lib/stepper/predict.h"
 
 #define PAGE_OUTPUT (128u * 1024) /* docs/pictures.md states it */
 #define PROSE_SIZE  2048

@@ -12,7 +12,7 @@
  *   picture_code       instructions and source lines */
 #pragma once
 
-#include "lib/options.h"
+#include "lib/format/options.h"
 #include "lib/record/recording.h"
 
 /* The most steps that a page holds. docs/pictures.md states it. */

@@ -2,7 +2,7 @@
 #include "kernel/views/picture_parts.h"
 
 #include "kernel/drivers/host.h"
-#include "lib/bytes.h"
+#include "lib/base/bytes.h"
 
 #define KNOWN_BITS  14
 #define GOLDEN_HASH 0x9e3779b97f4a7c15ull /* 2^64 divided by the golden ratio */

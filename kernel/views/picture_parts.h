@@ -4,8 +4,8 @@
  * `id`, by which later lines refer to it. A part that was sent lately is not sent again. */
 #pragma once
 
-#include "lib/machine.h"
-#include "lib/text.h"
+#include "lib/base/machine.h"
+#include "lib/base/text.h"
 
 #define NO_PART    0u
 #define WORDS_SIZE 512 /* room for any one label or sentence */

@@ -3,8 +3,8 @@
 #include "kernel/views/picture_parts.h"
 #include "kernel/views/picture_words.h"
 #include "lib/explain/names.h"
+#include "lib/explain/reading.h"
 #include "lib/explain/value.h"
-#include "lib/stepper/reading.h"
 
 #define MENTION_SIZE 20u
 #define READING_SIZE 128

@@ -3,8 +3,8 @@
 
 #include "kernel/views/picture_parts.h"
 #include "lib/explain/names.h"
+#include "lib/explain/reading.h"
 #include "lib/explain/value.h"
-#include "lib/stepper/reading.h"
 
 #define QUOTED_BYTES 16u
 

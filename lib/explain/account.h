@@ -17,7 +17,7 @@ struct account {
 void add_culprit(const struct account *account, bool may_be_library);
 
 /* A word, with the text that it spells if it looks like input. */
-void add_suspect_word(struct text *text, uintptr_t word);
+void add_suspect_word(struct text *text, word_t word);
 
 void explain_stack_overflow(const struct account *account);
 void explain_not_executable(const struct account *account);

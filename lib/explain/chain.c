@@ -2,7 +2,7 @@
 
 #include "lib/explain/names.h"
 
-static uintptr_t read_word(const void *moment, uintptr_t address)
+static word_t read_word(const void *moment, word_t address)
 {
     return moment_word(moment, address);
 }
@@ -17,14 +17,14 @@ void chain_start(struct chain *chain, const struct moment *moment)
                    .high = STACK_TOP,
                    .link = moment->state.general[REG_BP]},
     };
-    uintptr_t sp = moment->state.general[REG_SP];
+    word_t sp = moment->state.general[REG_SP];
     if (is_on_stack(sp))
         chain->walker.low = sp;
 }
 
 bool chain_next(struct chain *chain)
 {
-    uintptr_t pc = chain->has_started ? chain->walker.return_address : chain->moment->state.pc;
+    word_t pc = chain->has_started ? chain->walker.return_address : chain->moment->state.pc;
     if (!walker_next(&chain->walker))
         return false;
     chain->number += chain->has_started;
@@ -41,7 +41,7 @@ void chain_link_name(struct text *text, const struct chain *chain)
     TEXT(name, 200);
     TEXT(position, 200);
     if (!add_code_name(name, recording, chain->pc, is_return_address))
-        text_printf(name, "0x%zx", chain->pc);
+        text_printf(name, "0x%" PRIxWORD, chain->pc);
     if (add_source_position(position, &recording->map,
                             map_instruction_at(&recording->map, chain->pc - is_return_address)))
         text_printf(text, "%-18s  %s", name->string, position->string);
@@ -55,7 +55,7 @@ void chain_ending(struct text *text, const struct chain *chain)
     const struct recording *recording = chain->moment->recording;
     text_add(text, chain->has_started ? "The next link" : register_name(REG_BP));
     if (walker->link)
-        text_printf(text, ", 0x%zx,", walker->link);
+        text_printf(text, ", 0x%" PRIxWORD ",", walker->link);
     bool is_dead = walker->stop == WALK_OUT_OF_BOUNDS && is_on_stack(walker->link) &&
                    walker->link < walker->low;
     text_printf(text, " %s",
@@ -76,7 +76,7 @@ static bool ever_has_base(const struct frame *frame)
     const struct call *call = frame->activation.call;
     if (call->body > recording->steps)
         return false;
-    uintptr_t base = states_get(&recording->states, call->body).general[REG_BP];
+    word_t base = states_get(&recording->states, call->body).general[REG_BP];
     for (uint32_t index = call->saves; index != NO_SAVE;) {
         const struct save *save = recording_save(recording, index);
         if (save->reg == REG_BP && call->cfa - save->below_cfa == base)
@@ -99,17 +99,19 @@ static void explain_missing_base(struct text *text, const struct frame *frame, c
 }
 
 /* Checks one observed frame against the link that the chain has for it. */
-static bool frame_differs(struct text *text, const struct frame *frame, uintptr_t link)
+static bool frame_differs(struct text *text, const struct frame *frame, word_t link)
 {
     const struct moment *moment = frame->moment;
     const struct call *call = frame->activation.call;
-    uintptr_t base = frame_base(frame);
+    word_t base = frame_base(frame);
     TEXT(name, 200);
     add_call_name(name, moment->recording, call);
     if (!base) {
         explain_missing_base(text, frame, name->string);
     } else if (link != base) {
-        text_printf(text, "the link to %s's frame should be 0x%zx, but is 0x%zx: it was changed.",
+        text_printf(text,
+                    "the link to %s's frame should be 0x%" PRIxWORD ", but is 0x%" PRIxWORD
+                    ": it was changed.",
                     name->string, base, link);
     } else if (has_return_address(call) &&
                moment_word(moment, base + WORD) !=
@@ -139,7 +141,7 @@ bool chain_difference(struct text *text, const struct moment *moment)
                     register_name(REG_BP));
         return true;
     }
-    uintptr_t link = moment->state.general[REG_BP];
+    word_t link = moment->state.general[REG_BP];
     for (unsigned count = 0; count < CHAIN_COMPARED; count++) {
         if (frame_differs(text, &frame, link))
             return true;

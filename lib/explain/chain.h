@@ -1,8 +1,8 @@
 /* The EBP chain of a program, walked as a debugger would, and held against the observed calls. */
 #pragma once
 
+#include "lib/base/walker.h"
 #include "lib/explain/frame.h"
-#include "lib/walker.h"
 
 struct chain {
     const struct moment *moment;
@@ -10,7 +10,7 @@ struct chain {
 
     /* The current link: a frame pointer, and the code that the chain says it belongs to. */
     uint32_t number; /* 0 for the first */
-    uintptr_t frame_pointer, pc;
+    word_t frame_pointer, pc;
 
     bool has_started;
 };

@@ -25,7 +25,8 @@ static void add_registers(struct changes *changes)
     const struct state *before = &changes->before->state, *after = &changes->after.state;
     for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
         if (after->general[reg] != before->general[reg])
-            text_printf(next_change(changes), "%s = %zx", register_name(reg), after->general[reg]);
+            text_printf(next_change(changes), "%s = %" PRIxWORD, register_name(reg),
+                        after->general[reg]);
     if (after->flags != before->flags)
         text_add(next_change(changes), "flags");
 }
@@ -52,14 +53,14 @@ static void add_writes(struct changes *changes, const struct map_instruction *in
     const struct recording *recording = changes->after.recording;
     for (unsigned i = 0; i < instruction->access_count; i++) {
         const struct map_access *access = &instruction->accesses[i];
-        uintptr_t address = access_address(&recording->map, access, &changes->before->state);
+        word_t address = access_address(&recording->map, access, &changes->before->state);
         if (!(access->flags & ACCESS_WRITE) ||
             history_stamp(&recording->history, changes->after.step, address, access->size) !=
                 changes->after.step)
             continue;
         uint8_t bytes[16];
         history_read(&recording->history, changes->after.step, address, bytes, access->size);
-        text_printf(next_change(changes), "[%zx] = ", address);
+        text_printf(next_change(changes), "[%" PRIxWORD "] = ", address);
         for (uint32_t byte = access->size; byte-- > 0;)
             text_add_hex(changes->text, &bytes[byte], 1);
     }

@@ -9,7 +9,7 @@ void refusal_message(struct text *text, const struct refusal *refusal)
     if (refusal->name)
         text_printf(text, "The program made the system call %s", refusal->name);
     else
-        text_printf(text, "The program made system call number %zu", refusal->number);
+        text_printf(text, "The program made system call number %" PRIuWORD, refusal->number);
     text_add(text, ", which framewalk does not support: it got ENOSYS.");
 }
 

@@ -6,15 +6,15 @@ void explain_stack_overflow(const struct account *account)
 {
     const struct finding *finding = account->finding;
     add_culprit(account, true);
-    text_printf(account->text, " reached 0x%zx, past the end of the %u MiB stack", finding->address,
-                STACK_SIZE >> 20);
+    text_printf(account->text, " reached 0x%" PRIxWORD ", past the end of the %u MiB stack",
+                finding->address, STACK_SIZE >> 20);
     if (finding->call != NO_CALL)
         text_printf(account->text, ", at call depth %u",
                     recording_call(account->recording, finding->call)->depth);
     text_add_char(account->text, '.');
 }
 
-static void add_place(const struct account *account, uintptr_t address)
+static void add_place(const struct account *account, word_t address)
 {
     TEXT(name, 200);
     add_suspect_word(account->text, address);
@@ -63,7 +63,7 @@ static bool explain_impossible_address(const struct account *account)
     const struct map_instruction *instruction = moment->instruction;
     if (!instruction || account->finding->step == NO_STEP)
         return false;
-    uintptr_t suspects[3] = {account->recording->final_pc};
+    word_t suspects[3] = {account->recording->final_pc};
     for (unsigned i = 0; i < instruction->access_count; i++)
         suspects[1 + i] =
             access_address(&account->recording->map, &instruction->accesses[i], &moment->state);

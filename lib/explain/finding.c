@@ -43,12 +43,12 @@ const char *finding_function(const struct recording *recording, const struct fin
         return map_string(map, map->functions[instruction->function].name);
     if (finding->step == NO_STEP)
         return NULL;
-    uintptr_t call = states_get(&recording->states, finding->step).call;
+    word_t call = states_get(&recording->states, finding->step).call;
     return call_name(recording, recording_call(recording, (uint32_t)call));
 }
 
 /* "`mov %eax,(%edx)` at swap+13 (swap.S:17)" */
-static void add_instruction_at(const struct account *account, uintptr_t pc)
+static void add_instruction_at(const struct account *account, word_t pc)
 {
     const struct recording *recording = account->recording;
     struct text *text = account->text;
@@ -56,7 +56,7 @@ static void add_instruction_at(const struct account *account, uintptr_t pc)
     add_instruction_text(text, &account->moment, pc, account->intel);
     text_add(text, "` at ");
     if (is_on_stack(pc) || !add_code_name(text, recording, pc, false))
-        text_printf(text, "0x%zx", pc);
+        text_printf(text, "0x%" PRIxWORD, pc);
     TEXT(position, 200);
     if (add_source_position(position, &recording->map, map_instruction_at(&recording->map, pc)))
         text_printf(text, " (%s)", position->string);
@@ -68,7 +68,8 @@ void add_culprit(const struct account *account, bool may_be_library)
     const struct finding *finding = account->finding;
     const struct map_instruction *instruction = finding_instruction(recording, finding);
     if (finding->step == NO_STEP && !instruction) {
-        text_printf(account->text, "After the recording ended, the code at 0x%zx", finding->pc);
+        text_printf(account->text, "After the recording ended, the code at 0x%" PRIxWORD,
+                    finding->pc);
         return;
     }
     if (may_be_library && finding->step != NO_STEP && step_ran_library(recording, finding->step)) {
@@ -85,13 +86,13 @@ void add_culprit(const struct account *account, bool may_be_library)
     }
 }
 
-void add_suspect_word(struct text *text, uintptr_t word)
+void add_suspect_word(struct text *text, word_t word)
 {
     const char *bytes = (const char *)&word;
     size_t length = 0;
     while (length < WORD && bytes[length] >= ' ' && bytes[length] <= '~')
         length++;
-    text_printf(text, "0x%zx", word);
+    text_printf(text, "0x%" PRIxWORD, word);
     if (length >= 4)
         text_printf(text, " (\"%.*s\")", (int)length, bytes);
 }
@@ -106,9 +107,9 @@ static void explain_overwrite(const struct account *account)
         text_printf(text, "saved %s", register_name(finding->reg));
     else
         text_add(text, finding->kind == FINDING_CANARY_OVERWRITTEN ? "canary" : "return address");
-    text_printf(text, " at 0x%zx with ", finding->address);
+    text_printf(text, " at 0x%" PRIxWORD " with ", finding->address);
     add_suspect_word(text, finding->actual);
-    text_printf(text, ". It was 0x%zx", finding->expected);
+    text_printf(text, ". It was 0x%" PRIxWORD, finding->expected);
     TEXT(name, 200);
     if (finding->kind == FINDING_RETURN_ADDRESS_OVERWRITTEN &&
         add_code_name(name, account->recording, finding->expected, true))
@@ -127,7 +128,7 @@ static uint32_t last_change(const struct account *account)
     states_seek(&reader, &account->recording->states, first);
     uint32_t change = NO_STEP;
     while (reader.index < finding->step) {
-        uintptr_t before = reader.state.general[finding->reg];
+        word_t before = reader.state.general[finding->reg];
         states_next(&reader);
         change = reader.state.general[finding->reg] != before ? reader.index - 1 : change;
     }
@@ -141,8 +142,8 @@ static void explain_not_restored(const struct account *account)
     add_culprit(account, false);
     text_printf(account->text, " returns with %s = ", name);
     add_suspect_word(account->text, finding->actual);
-    text_printf(account->text, ", but %s must give its caller's 0x%zx back.", account->owner,
-                finding->expected);
+    text_printf(account->text, ", but %s must give its caller's 0x%" PRIxWORD " back.",
+                account->owner, finding->expected);
     uint32_t change = last_change(account);
     if (change != NO_STEP) {
         text_add(account->text, " It was last changed by ");
@@ -156,13 +157,15 @@ static void explain_unbalanced(const struct account *account)
     const struct finding *finding = account->finding;
     struct text *text = account->text;
     bool is_low = finding->actual < finding->expected;
-    uintptr_t distance =
+    word_t distance =
         is_low ? finding->expected - finding->actual : finding->actual - finding->expected;
     add_culprit(account, false);
-    text_printf(text, " finds %s = 0x%zx, but %s's return address is at 0x%zx",
+    text_printf(text, " finds %s = 0x%" PRIxWORD ", but %s's return address is at 0x%" PRIxWORD,
                 register_name(REG_SP), finding->actual, account->owner, finding->expected);
     if (distance < STACK_SIZE)
-        text_printf(text, ": %zu bytes too many were %s. It takes 0x%zx as the return address",
+        text_printf(text,
+                    ": %" PRIuWORD " bytes too many were %s. It takes 0x%" PRIxWORD
+                    " as the return address",
                     distance, is_low ? "pushed" : "popped",
                     moment_word(&account->moment, finding->actual));
     text_add_char(text, '.');
@@ -170,11 +173,12 @@ static void explain_unbalanced(const struct account *account)
 
 static void explain_misaligned(const struct account *account)
 {
-    uintptr_t sp = account->finding->actual;
+    word_t sp = account->finding->actual;
     add_culprit(account, false);
     text_printf(account->text,
-                " enters the library with %s = 0x%zx at the call. The ABI wants a multiple of 16 "
-                "there: reserve %zu more bytes first.",
+                " enters the library with %s = 0x%" PRIxWORD
+                " at the call. The ABI wants a multiple of 16 "
+                "there: reserve %" PRIuWORD " more bytes first.",
                 register_name(REG_SP), sp, sp % STACK_ALIGNMENT);
 }
 
@@ -212,7 +216,8 @@ static void explain_dead_access(const struct account *account)
     add_culprit(account, false);
     text_add(account->text, finding->is_write ? " writes " : " reads ");
     add_accessed_value(account);
-    text_printf(account->text, " at 0x%zx, %zu bytes below %s, where no live frame is.",
+    text_printf(account->text,
+                " at 0x%" PRIxWORD ", %" PRIuWORD " bytes below %s, where no live frame is.",
                 finding->address, account->moment.state.general[REG_SP] - finding->address,
                 register_name(REG_SP));
     add_former_owner(account);
@@ -249,7 +254,7 @@ void finding_message(struct text *text, const struct recording *recording,
         add_call_name(owner, recording, recording_call(recording, finding->call));
     struct account account = {text, recording, finding, .intel = intel, .owner = owner->string};
     if (!recording->states.count) {
-        text_printf(text, "The CPU faulted at 0x%zx, before main.", finding->pc);
+        text_printf(text, "The CPU faulted at 0x%" PRIxWORD ", before main.", finding->pc);
         return;
     }
     moment_at(&account.moment, recording, MIN(finding->step, recording->steps));

@@ -12,7 +12,7 @@ void moment_at(struct moment *moment, const struct recording *recording, uint32_
         moment->instruction = NULL;
 }
 
-uintptr_t moment_word(const struct moment *moment, uintptr_t address)
+word_t moment_word(const struct moment *moment, word_t address)
 {
     return history_word(&moment->recording->history, moment->step, address);
 }
@@ -38,13 +38,13 @@ uint32_t call_ancestor(const struct recording *recording, uint32_t index, uint32
     return index;
 }
 
-uintptr_t call_declared_end(const struct recording *recording, const struct call *call)
+word_t call_declared_end(const struct recording *recording, const struct call *call)
 {
     const struct map *map = &recording->map;
     if (call->function == MAP_NONE)
         return call->cfa;
     const struct map_function *function = &map->functions[call->function];
-    uintptr_t size = function->flags & FUNCTION_MS_ABI ? SHADOW_SPACE : 0;
+    word_t size = function->flags & FUNCTION_MS_ABI ? SHADOW_SPACE : 0;
     for (uint32_t i = 0; i < function->variables.count; i++) {
         const struct map_variable *variable = &map->variables[function->variables.first + i];
         for (uint32_t row = 0; row < variable->incoming.count; row++) {
@@ -54,31 +54,31 @@ uintptr_t call_declared_end(const struct recording *recording, const struct call
             uint32_t length = location->indirect     ? WORD
                               : location->piece_size ? location->piece_size
                                                      : map->types[variable->type].size;
-            size = MAX(size, (uintptr_t)location->offset + MIN(length, STACK_SIZE));
+            size = MAX(size, (word_t)location->offset + MIN(length, STACK_SIZE));
         }
     }
     return call->cfa + align_up(size, WORD);
 }
 
 /* The first address above what the call itself put on the stack. */
-static uintptr_t call_top(const struct call *call)
+static word_t call_top(const struct call *call)
 {
     return call->cfa - (has_return_address(call) ? WORD : 0);
 }
 
-uintptr_t call_arguments_end(const struct recording *recording, const struct call *call)
+word_t call_arguments_end(const struct recording *recording, const struct call *call)
 {
-    uintptr_t end = call_declared_end(recording, call);
+    word_t end = call_declared_end(recording, call);
     end = MAX(end, call->cfa + call->arguments_read);
     /* A caller may have passed fewer arguments than the function takes. */
-    uintptr_t limit = STACK_TOP;
+    word_t limit = STACK_TOP;
     if (call->parent != NO_CALL)
         limit = call_top(recording_call(recording, call->parent));
     end = MIN(end, limit);
     return MAX(end, call->cfa);
 }
 
-uintptr_t frame_save_address(const struct frame *frame, unsigned reg)
+word_t frame_save_address(const struct frame *frame, unsigned reg)
 {
     const struct call *call = frame->activation.call;
     for (uint32_t index = call->saves; index != NO_SAVE;) {
@@ -90,24 +90,24 @@ uintptr_t frame_save_address(const struct frame *frame, unsigned reg)
     return 0;
 }
 
-uintptr_t frame_base(const struct frame *frame)
+word_t frame_base(const struct frame *frame)
 {
     const struct activation *activation = &frame->activation;
-    uintptr_t saved = frame_save_address(frame, REG_BP);
+    word_t saved = frame_save_address(frame, REG_BP);
     bool was_set =
         activation->call->body <= activation->step && activation->anchor.general[REG_BP] == saved;
     return was_set || activation->state.general[REG_BP] == saved ? saved : 0;
 }
 
 /* How far down the call's variables and accesses go, below the stack pointer of its body. */
-static uintptr_t red_zone_low(const struct frame *frame, uintptr_t sp)
+static word_t red_zone_low(const struct frame *frame, word_t sp)
 {
     const struct activation *activation = &frame->activation;
     const struct recording *recording = activation->recording;
     const struct call *call = activation->call;
     if (call->red_zone_from == NO_STEP || MIN(call->body, call->red_zone_from) > activation->step)
         return sp;
-    uintptr_t low =
+    word_t low =
         states_get(&recording->states, MIN(call->red_zone_from, recording->steps)).general[REG_SP] -
         call->red_zone;
 
@@ -127,12 +127,12 @@ static uintptr_t red_zone_low(const struct frame *frame, uintptr_t sp)
 }
 
 /* With a ruined stack pointer, the frame is what the call had built when its prologue ended. */
-static uintptr_t own_low(const struct frame *frame)
+static word_t own_low(const struct frame *frame)
 {
     const struct activation *activation = &frame->activation;
     const struct call *call = activation->call;
-    uintptr_t top = call_top(call);
-    uintptr_t sp = activation->state.general[REG_SP];
+    word_t top = call_top(call);
+    word_t sp = activation->state.general[REG_SP];
     if (top - sp > STACK_SIZE && !is_on_stack(sp) && call->body <= activation->step)
         sp = activation->anchor.general[REG_SP];
     if (top - sp > STACK_SIZE)
@@ -150,7 +150,7 @@ static void frame_open(struct frame *frame, uint32_t index, uint32_t step)
     frame->low = own_low(frame);
     frame->library_above = 0;
     if (call->parent != NO_CALL && call->origin != ORIGIN_CALL) {
-        uintptr_t sp = states_get(&recording->states, call->parent_step).general[REG_SP];
+        word_t sp = states_get(&recording->states, call->parent_step).general[REG_SP];
         frame->library_above = sp - frame->high < STACK_SIZE ? sp - frame->high : 0;
     }
 }
@@ -175,7 +175,7 @@ static bool open_caller_of(struct frame *frame, const struct call *callee)
         return false;
     frame->is_innermost = false;
     frame_open(frame, callee->parent, callee->parent_step);
-    uintptr_t callee_high = call_arguments_end(frame->moment->recording, callee);
+    word_t callee_high = call_arguments_end(frame->moment->recording, callee);
     if (callee_high > frame->low)
         frame->low = MIN(callee_high, frame->high);
     return true;
@@ -197,7 +197,7 @@ bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t d
     return open_caller_of(frame, recording_call(recording, callee));
 }
 
-bool frame_containing(struct frame *frame, const struct moment *moment, uintptr_t address)
+bool frame_containing(struct frame *frame, const struct moment *moment, word_t address)
 {
     const struct recording *recording = moment->recording;
     if (!frame_innermost(frame, moment))

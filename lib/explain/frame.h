@@ -3,8 +3,8 @@
  * Text from lib/explain/ is safe to show: whatever comes from the program has been escaped. */
 #pragma once
 
+#include "lib/base/text.h"
 #include "lib/record/variables.h"
-#include "lib/text.h"
 
 /* The machine before a step; step == recording->steps is the machine at the end. */
 struct moment {
@@ -17,7 +17,7 @@ struct moment {
 /* The recording has at least one state: states.count > 0. */
 void moment_at(struct moment *moment, const struct recording *recording, uint32_t step);
 
-uintptr_t moment_word(const struct moment *moment, uintptr_t address);
+word_t moment_word(const struct moment *moment, word_t address);
 
 /* Whether library code ran during a step. */
 bool step_ran_library(const struct recording *recording, uint32_t step);
@@ -34,9 +34,9 @@ struct frame {
     struct activation activation; /* its call, and the step that it is at */
     uint32_t index;               /* the call's number */
     bool is_innermost;
-    uintptr_t low, high; /* its bytes; frames do not overlap */
+    word_t low, high; /* its bytes; frames do not overlap */
     /* How many bytes of library frames lie between it and its caller's frame. */
-    uintptr_t library_above;
+    word_t library_above;
 };
 
 /* Each returns false when there is no such frame. */
@@ -45,20 +45,20 @@ bool frame_outer(struct frame *frame); /* moves to the caller's */
 
 /* These are quick on a deep stack. The outermost frame has depth 1. */
 bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t depth);
-bool frame_containing(struct frame *frame, const struct moment *moment, uintptr_t address);
+bool frame_containing(struct frame *frame, const struct moment *moment, word_t address);
 
 /* The first address above a call's stack arguments. */
-uintptr_t call_arguments_end(const struct recording *recording, const struct call *call);
+word_t call_arguments_end(const struct recording *recording, const struct call *call);
 
 /* The first address above the stack arguments that it declares. */
-uintptr_t call_declared_end(const struct recording *recording, const struct call *call);
+word_t call_declared_end(const struct recording *recording, const struct call *call);
 
 /* The address at which the frame now holds a save of `reg`, or SAVED_CANARY; 0 if it has none. */
-uintptr_t frame_save_address(const struct frame *frame, unsigned reg);
+word_t frame_save_address(const struct frame *frame, unsigned reg);
 
 /* Where the frame pointer points once the prologue has set it; 0 if the call has none, or not yet.
  * Offsets in a frame are counted from here, or else from its CFA. */
-uintptr_t frame_base(const struct frame *frame);
+word_t frame_base(const struct frame *frame);
 
 /* For folding a deep recursion: if the frames from this one outward repeat with a short period for
  * long, returns the depth of the next frame worth drawing; otherwise this frame's own depth. */

@@ -21,7 +21,7 @@ static bool writer_is(const struct writer *writer, enum map_operation operation)
 
 /* The size of the floating-point number that it stored at `address`; 0 if it stored none there. */
 static uint8_t float_stored_at(const struct recording *recording, const struct writer *writer,
-                               uintptr_t address)
+                               word_t address)
 {
     if (!writer_is(writer, OPERATION_MOVE) || !writer->instruction->access_count)
         return 0;
@@ -43,7 +43,7 @@ const struct call *call_begun_by(const struct recording *recording, uint32_t ste
 {
     if (step >= recording->steps)
         return NULL;
-    uintptr_t index = states_get(&recording->states, step + 1).call;
+    word_t index = states_get(&recording->states, step + 1).call;
     const struct call *call = index == NO_CALL ? NULL : recording_call(recording, (uint32_t)index);
     return call && call->first == step + 1 && call->origin == ORIGIN_CALL ? call : NULL;
 }
@@ -51,11 +51,11 @@ const struct call *call_begun_by(const struct recording *recording, uint32_t ste
 /* Whether the CALL in `at` takes the word at `address` as an argument. An own function says how
  * many it takes. For a library, they are the unbroken run of fresh words from the stack pointer. */
 static bool is_argument_of(const struct frame *frame, const struct writer *writer,
-                           const struct state_reader *at, uintptr_t address)
+                           const struct state_reader *at, word_t address)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *callee = call_begun_by(recording, at->index);
-    uintptr_t sp = at->state.general[REG_SP];
+    word_t sp = at->state.general[REG_SP];
     if (callee && callee->function != MAP_NONE)
         return address < call_arguments_end(recording, callee);
 
@@ -65,7 +65,7 @@ static bool is_argument_of(const struct frame *frame, const struct writer *write
         (!is_push && (WORD == 8 || store->accesses[0].base == REG_BP)))
         return false;
     uint32_t oldest = is_push ? writer->step : frame->activation.call->first;
-    for (uintptr_t word = sp; word + WORD <= address; word += WORD)
+    for (word_t word = sp; word + WORD <= address; word += WORD)
         if (history_stamp(&recording->history, at->index, word, WORD) <= oldest)
             return false;
     return true;
@@ -114,8 +114,7 @@ static bool follow_store(const struct frame *frame, const struct writer *writer,
 }
 
 /* A callee or a library wrote it: either through a pointer, or as part of its own frame. */
-static bool was_callee_frame(const struct frame *frame, const struct writer *writer,
-                             uintptr_t address)
+static bool was_callee_frame(const struct frame *frame, const struct writer *writer, word_t address)
 {
     const struct recording *recording = frame->moment->recording;
     if (writer->state.call == frame->index)
@@ -131,7 +130,7 @@ static enum written unwritten_verdict(const struct frame *frame, const struct sl
 {
     const struct activation *activation = &frame->activation;
     const struct call *call = activation->call;
-    uintptr_t library = frame->moment->state.library;
+    word_t library = frame->moment->state.library;
     if (library <= call->first)
         return WRITTEN_NO;
     /* Outside the fixed part of the frame, a library's own frames may have been here. */
@@ -168,7 +167,7 @@ static void judge_argument_area(const struct frame *frame, struct slot *slot)
 }
 
 /* PUSHA pushes the registers in the order of their numbers. */
-static unsigned pushed_register(const struct writer *writer, uintptr_t address)
+static unsigned pushed_register(const struct writer *writer, word_t address)
 {
     if (writer_is(writer, OPERATION_PUSH_ALL))
         return (unsigned)((writer->state.general[REG_SP] - 1 - address) / WORD);
@@ -183,7 +182,7 @@ static void judge_own_store(const struct frame *frame, const struct writer *writ
     bool is_push = writer_is(writer, OPERATION_PUSH);
     bool only_makes_room = is_push && writer->instruction->flags & INSTRUCTION_PROLOGUE &&
                            flags & FUNCTION_HAS_DEBUG_INFO;
-    uintptr_t word = moment_word(frame->moment, align_down(slot->address, WORD));
+    word_t word = moment_word(frame->moment, align_down(slot->address, WORD));
     unsigned reg;
     slot->kind = SLOT_TEMPORARY;
     if (flags & FUNCTION_REALIGNS && is_push && slot->stamp <= call->body &&
@@ -208,7 +207,7 @@ static void judge_own_store(const struct frame *frame, const struct writer *writ
 
 /* Says what `slot`, whose address, size and stamp are set, is. Returns its writer's pc if a run of
  * pieces from that instruction is one thing, as when a loop fills a buffer; else 0. */
-static uintptr_t judge(const struct frame *frame, struct slot *slot)
+static word_t judge(const struct frame *frame, struct slot *slot)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
@@ -219,8 +218,7 @@ static uintptr_t judge(const struct frame *frame, struct slot *slot)
     if (slot->stamp <= call->first) {
         /* A regparm(3) trampoline pushes the chain before the function starts. */
         unsigned reg;
-        uintptr_t chain =
-            slot->address == call->cfa - 2 * WORD ? frame_static_chain(frame, &reg) : 0;
+        word_t chain = slot->address == call->cfa - 2 * WORD ? frame_static_chain(frame, &reg) : 0;
         slot->written = unwritten_verdict(frame, slot);
         if (chain && chain == moment_word(frame->moment, slot->address))
             *slot =
@@ -262,19 +260,19 @@ static void extend_down(struct slot *slot, const struct slot *piece)
         slot->written = WRITTEN_YES;
 }
 
-void label_gap(const struct frame *frame, struct slots *slots, uintptr_t low, uintptr_t high,
+void label_gap(const struct frame *frame, struct slots *slots, word_t low, word_t high,
                uint32_t room)
 {
     const struct history *history = &frame->moment->recording->history;
     struct slot *last = NULL;
-    uintptr_t last_pc = 0;
-    for (uintptr_t top = high, bottom; top > low; top = bottom) {
+    word_t last_pc = 0;
+    for (word_t top = high, bottom; top > low; top = bottom) {
         bool is_middle = high - top >= FINE_BYTES && top - low > 2 * FINE_BYTES;
         bottom = align_down(is_middle ? low + FINE_BYTES : top - 1, PIECE);
         bottom = MAX(bottom, low);
         struct slot piece = {bottom, (uint32_t)(top - bottom), SLOT_PADDING, .call_step = NO_STEP};
         piece.stamp = history_stamp(history, frame->moment->step, bottom, piece.size);
-        uintptr_t pc = judge(frame, &piece);
+        word_t pc = judge(frame, &piece);
         bool starts_red_zone =
             top == frame->activation.state.general[REG_SP] && piece.detail != DETAIL_VARIADIC;
         if (last &&

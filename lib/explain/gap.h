@@ -5,7 +5,7 @@
 #include "lib/explain/slot.h"
 
 /* Adds slots for [low, high), highest first, and at most `room` (at least 1) of them. */
-void label_gap(const struct frame *frame, struct slots *slots, uintptr_t low, uintptr_t high,
+void label_gap(const struct frame *frame, struct slots *slots, word_t low, word_t high,
                uint32_t room);
 
 /* The own call that the CALL at `step` began, or NULL if it went to a library. */

@@ -61,7 +61,7 @@ static bool gather(struct held *held, const struct activation *activation, struc
 
 /* Whether `address` can be the static chain of a function nested in `parent`. Where that is not
  * known, as without debug information, the trampoline that led here decides. */
-static bool is_chain(const struct frame *frame, uint32_t parent, uintptr_t address)
+static bool is_chain(const struct frame *frame, uint32_t parent, word_t address)
 {
     struct trampoline trampoline;
     if (trampoline_before(&trampoline, frame))
@@ -72,7 +72,7 @@ static bool is_chain(const struct frame *frame, uint32_t parent, uintptr_t addre
            owner.activation.call->function == parent;
 }
 
-uintptr_t frame_static_chain(const struct frame *frame, unsigned *reg)
+word_t frame_static_chain(const struct frame *frame, unsigned *reg)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
@@ -84,7 +84,7 @@ uintptr_t frame_static_chain(const struct frame *frame, unsigned *reg)
     struct state entry = states_get(&recording->states, call->first);
     *reg = REG_NONE;
     if (entry.general[REG_SP] == call->cfa - 2 * WORD) { /* a regparm(3) trampoline pushed it */
-        uintptr_t pushed = history_word(&recording->history, call->first, entry.general[REG_SP]);
+        word_t pushed = history_word(&recording->history, call->first, entry.general[REG_SP]);
         return is_chain(frame, parent, pushed) ? pushed : 0;
     }
     /* On i386, fastcall and regparm(3) take ecx for an argument, and move the chain. */
@@ -116,7 +116,7 @@ static unsigned add_variables(struct held *list, unsigned count, enum held_kind 
 unsigned frame_held(const struct frame *frame, struct held *list)
 {
     unsigned count = 0, reg;
-    uintptr_t chain = frame_static_chain(frame, &reg);
+    word_t chain = frame_static_chain(frame, &reg);
     if (chain && reg != REG_NONE) {
         list[count] = (struct held){HELD_STATIC_CHAIN, NULL, {reg, REG_NONE}, {0}};
         memcpy(list[count++].bytes, &chain, WORD);
@@ -139,17 +139,17 @@ void held_place(struct text *text, const struct held *held)
 
 /* The chain points at the first captured variable; the others follow it without a break, or after
  * alignment. */
-void add_captured(struct text *text, const struct moment *moment, uintptr_t chain)
+void add_captured(struct text *text, const struct moment *moment, word_t chain)
 {
     struct frame owner;
     if (!frame_containing(&owner, moment, chain)) {
         if (!add_target_name(text, moment, chain))
-            text_printf(text, "0x%zx", chain);
+            text_printf(text, "0x%" PRIxWORD, chain);
         return;
     }
     struct extent extent;
     unsigned count = 0;
-    for (uintptr_t at = chain; at - chain < CAPTURED_RANGE && at < owner.high; count++) {
+    for (word_t at = chain; at - chain < CAPTURED_RANGE && at < owner.high; count++) {
         const struct map_variable *variable = variable_at(&owner.activation, at, &extent);
         for (; !variable && at % WORD; variable = variable_at(&owner.activation, at, &extent))
             at++;
@@ -164,9 +164,9 @@ void add_captured(struct text *text, const struct moment *moment, uintptr_t chai
     text_add(text, count ? "" : "'s frame");
 }
 
-void add_static_chain(struct text *text, const struct moment *moment, uintptr_t chain)
+void add_static_chain(struct text *text, const struct moment *moment, word_t chain)
 {
-    text_printf(text, "0x%zx -> ", chain);
+    text_printf(text, "0x%" PRIxWORD " -> ", chain);
     add_captured(text, moment, chain);
 }
 

@@ -30,11 +30,11 @@ void held_value(struct text *text, const struct frame *frame, const struct held 
 void held_meaning(struct text *text, const struct frame *frame, const struct held *held);
 
 /* The static chain that a nested function was given; 0 if it has none. */
-uintptr_t frame_static_chain(const struct frame *frame, unsigned *reg);
+word_t frame_static_chain(const struct frame *frame, unsigned *reg);
 
 /* The variables that a static chain leads to, "k, n in foo"; and with its address in front. */
-void add_captured(struct text *text, const struct moment *moment, uintptr_t chain);
-void add_static_chain(struct text *text, const struct moment *moment, uintptr_t chain);
+void add_captured(struct text *text, const struct moment *moment, word_t chain);
+void add_static_chain(struct text *text, const struct moment *moment, word_t chain);
 
 /* What a call gives back: "7 in eax", "1.5 in st0". `at_return` is the moment of its RET. False,
  * and nothing added, for a void or optimised function or one without debug information. */

@@ -22,7 +22,7 @@ static bool restores_save(const struct recording *recording, const struct call *
     if (instruction->access_count != 1)
         return false;
     struct state state = states_get(&recording->states, step);
-    uintptr_t address = access_address(&recording->map, &instruction->accesses[0], &state);
+    word_t address = access_address(&recording->map, &instruction->accesses[0], &state);
     for (uint32_t index = call->saves; index != NO_SAVE;) {
         const struct save *save = recording_save(recording, index);
         if (save->reg == instruction->target && call->cfa - save->below_cfa == address)

@@ -39,10 +39,10 @@ const char *slot_name(const struct frame *frame, const struct slot *slot)
 static void add_argument_label(struct text *text, const struct frame *frame,
                                const struct slot *slot)
 {
-    uintptr_t offset = slot->address - frame->activation.call->cfa;
-    text_printf(text, "%sargument %zu", WORD == 4 ? "" : "stack ", offset / WORD + 1);
+    word_t offset = slot->address - frame->activation.call->cfa;
+    text_printf(text, "%sargument %" PRIuWORD, WORD == 4 ? "" : "stack ", offset / WORD + 1);
     if (slot->size > WORD)
-        text_printf(text, "-%zu", (offset + slot->size - 1) / WORD + 1);
+        text_printf(text, "-%" PRIuWORD, (offset + slot->size - 1) / WORD + 1);
 }
 
 void slot_label(struct text *text, const struct frame *frame, const struct slot *slot)
@@ -78,12 +78,12 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
     }
 }
 
-static void add_return_address(struct text *text, const struct frame *frame, uintptr_t address)
+static void add_return_address(struct text *text, const struct frame *frame, word_t address)
 {
     const struct map *map = map_of(frame);
     TEXT(position, 200);
     if (!add_code_name(text, frame->moment->recording, address, true))
-        text_printf(text, "0x%zx, where nothing is", address);
+        text_printf(text, "0x%" PRIxWORD ", where nothing is", address);
     if (add_source_position(position, map, map_instruction_at(map, address - 1)))
         text_printf(text, " (%s)", position->string);
 }
@@ -169,7 +169,7 @@ static void padding_meaning(struct text *text, const struct frame *frame, const 
 /* The parameter of an own function that is passed at `address`, `*offset` bytes into it; or NULL.
  */
 static const struct map_variable *parameter_at(const struct map *map, const struct call *callee,
-                                               uintptr_t address, uint32_t *offset)
+                                               word_t address, uint32_t *offset)
 {
     if (!callee || callee->function == MAP_NONE)
         return NULL;
@@ -179,7 +179,7 @@ static const struct map_variable *parameter_at(const struct map *map, const stru
         const struct map_location *location = &map->locations[variable->incoming.first];
         if (!variable->incoming.count || location->where != WHERE_CFA)
             continue;
-        *offset = (uint32_t)(address - callee->cfa - (uintptr_t)location->offset);
+        *offset = (uint32_t)(address - callee->cfa - (word_t)location->offset);
         if (*offset < map->types[variable->type].size)
             return variable;
     }
@@ -226,7 +226,7 @@ static void outgoing_meaning(struct text *text, const struct frame *frame, const
 static void saved_register_meaning(struct text *text, const struct frame *frame,
                                    const struct slot *slot)
 {
-    uintptr_t value = moment_word(frame->moment, slot->address);
+    word_t value = moment_word(frame->moment, slot->address);
     struct frame caller;
     slot_label(text, frame, slot);
     if (slot->reg == REG_BP && frame_containing(&caller, frame->moment, value) &&
@@ -265,8 +265,7 @@ static void damaged_meaning(struct text *text, const struct frame *frame, const 
     if (add_code_name(name, recording, moment_word(frame->moment, slot->address), false))
         text_printf(text, " -> %s", name->string);
     text_truncate(name, 0);
-    uintptr_t pushed =
-        history_word(&recording->history, frame->activation.call->first, slot->address);
+    word_t pushed = history_word(&recording->history, frame->activation.call->first, slot->address);
     if (add_code_name(name, recording, pushed, true))
         text_printf(text, ", was %s", name->string);
 }
@@ -289,7 +288,7 @@ void slot_meaning(struct text *text, const struct frame *frame, const struct slo
         unnamed_meaning(text, frame, slot);
 }
 
-bool slot_points_to(const struct frame *frame, const struct slot *slot, uintptr_t *target)
+bool slot_points_to(const struct frame *frame, const struct slot *slot, word_t *target)
 {
     struct trampoline trampoline;
     if (slot->kind == SLOT_TRAMPOLINE && trampoline_at(&trampoline, frame->moment, slot->address)) {

@@ -25,13 +25,13 @@ void add_call_name(struct text *text, const struct recording *recording, const s
     text_add_safe(text, name, strlen(name));
 }
 
-static void add_offset(struct text *text, uintptr_t offset)
+static void add_offset(struct text *text, word_t offset)
 {
     if (offset)
-        text_printf(text, "%+ld", (long)offset);
+        text_printf(text, "%+" PRIdWORD, (signed_word_t)offset);
 }
 
-static bool add_region_name(struct text *text, const struct recording *recording, uintptr_t address)
+static bool add_region_name(struct text *text, const struct recording *recording, word_t address)
 {
     const char *name = recording->region_name ? recording->region_name(address) : NULL;
     if (name)
@@ -39,11 +39,11 @@ static bool add_region_name(struct text *text, const struct recording *recording
     return name;
 }
 
-bool add_code_name(struct text *text, const struct recording *recording, uintptr_t address,
+bool add_code_name(struct text *text, const struct recording *recording, word_t address,
                    bool is_return_address)
 {
     const struct map *map = &recording->map;
-    uintptr_t inside = address - is_return_address;
+    word_t inside = address - is_return_address;
     const struct map_instruction *instruction = map_instruction_at(map, inside);
     const struct map_symbol *symbol = map_symbol_at(map, inside);
     if (instruction) {
@@ -70,7 +70,7 @@ bool add_source_position(struct text *text, const struct map *map,
 }
 
 /* Names what is at `address` in a frame; false where no name is better than the frame's. */
-static bool add_frame_part(struct text *text, const struct frame *frame, uintptr_t address)
+static bool add_frame_part(struct text *text, const struct frame *frame, word_t address)
 {
     const struct map *map = &frame->moment->recording->map;
     const struct call *call = frame->activation.call;
@@ -91,7 +91,7 @@ static bool add_frame_part(struct text *text, const struct frame *frame, uintptr
     return true;
 }
 
-static void add_stack_name(struct text *text, const struct moment *moment, uintptr_t address)
+static void add_stack_name(struct text *text, const struct moment *moment, word_t address)
 {
     struct frame frame;
     if (frame_containing(&frame, moment, address)) {
@@ -109,7 +109,7 @@ static void add_stack_name(struct text *text, const struct moment *moment, uintp
     }
 }
 
-bool add_target_name(struct text *text, const struct moment *moment, uintptr_t address)
+bool add_target_name(struct text *text, const struct moment *moment, word_t address)
 {
     const struct map *map = &moment->recording->map;
     const struct map_global *global = map_global_at(map, address);
@@ -131,8 +131,7 @@ bool add_target_name(struct text *text, const struct moment *moment, uintptr_t a
     return true;
 }
 
-unsigned add_instruction_text(struct text *text, const struct moment *moment, uintptr_t pc,
-                              bool intel)
+unsigned add_instruction_text(struct text *text, const struct moment *moment, word_t pc, bool intel)
 {
     const struct map *map = &moment->recording->map;
     const struct map_instruction *instruction = map_instruction_at(map, pc);
@@ -160,7 +159,7 @@ unsigned inlined_calls(const struct activation *activation, uint32_t *names, uns
     if (activation->call->function == MAP_NONE)
         return 0;
     struct map_span span = map->functions[activation->call->function].scopes;
-    uintptr_t place = activation->state.pc - map->base;
+    word_t place = activation->state.pc - map->base;
     unsigned count = 0;
     for (uint32_t i = span.count; i-- > 0 && count < limit;) {
         const struct map_scope *scope = &map->scopes[span.first + i];

@@ -12,7 +12,7 @@ void add_call_name(struct text *text, const struct recording *recording, const s
 
 /* "main+27", "printf@plt", "libc.so.6". A return address belongs to the instruction before it.
  * False, and nothing added, where the address is not code that the recording knows of. */
-bool add_code_name(struct text *text, const struct recording *recording, uintptr_t address,
+bool add_code_name(struct text *text, const struct recording *recording, word_t address,
                    bool is_return_address);
 
 /* "whacky.c:10"; false, and nothing added, where there is no line. `instruction` may be NULL. */
@@ -21,11 +21,11 @@ bool add_source_position(struct text *text, const struct map *map,
 
 /* What a pointer points to: "y in main", "table[3]", "zip1 in .data", "compare", "the heap", "dead
  * stack". False, and nothing added, where nothing is there. */
-bool add_target_name(struct text *text, const struct moment *moment, uintptr_t address);
+bool add_target_name(struct text *text, const struct moment *moment, word_t address);
 
 /* The instruction at `pc`, a trampoline's included, or else its first bytes. Returns its length,
  * or 0 where that is not known. */
-unsigned add_instruction_text(struct text *text, const struct moment *moment, uintptr_t pc,
+unsigned add_instruction_text(struct text *text, const struct moment *moment, word_t pc,
                               bool intel);
 
 /* The names (map strings) of the inlined calls that the pc is in, innermost first. */

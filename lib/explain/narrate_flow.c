@@ -6,12 +6,12 @@
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
 
-static void add_destination(const struct narration *narration, uintptr_t pc, bool is_return)
+static void add_destination(const struct narration *narration, word_t pc, bool is_return)
 {
     if (is_on_stack(pc))
         add_target_name(narration->text, &narration->after, pc);
     else if (!add_code_name(narration->text, narration->recording, pc, is_return))
-        say(narration, "0x%zx, where there is no code", pc);
+        say(narration, "0x%" PRIxWORD ", where there is no code", pc);
 }
 
 static bool ran_library(const struct narration *narration)
@@ -30,7 +30,7 @@ static const struct call *new_call(const struct narration *narration)
 }
 
 /* What became of a step that ran library code, which would come back at `expected`. */
-static void add_library_outcome(const struct narration *narration, uintptr_t expected)
+static void add_library_outcome(const struct narration *narration, word_t expected)
 {
     const struct recording *recording = narration->recording;
     const struct state *after = &narration->after.state;
@@ -67,7 +67,7 @@ static void add_library_function(const struct narration *narration)
 
 void narrate_call(const struct narration *narration)
 {
-    uintptr_t return_address = narration->before->state.pc + narration->instruction->length;
+    word_t return_address = narration->before->state.pc + narration->instruction->length;
     say(narration, "CALL [pushed|pushes] the return address ");
     add_destination(narration, return_address, true);
     if (ran_library(narration)) {
@@ -83,13 +83,13 @@ void narrate_call(const struct narration *narration)
 void narrate_return(const struct narration *narration)
 {
     const struct state *before = &narration->before->state;
-    uintptr_t sp = before->general[REG_SP];
+    word_t sp = before->general[REG_SP];
     bool is_own_slot = has_return_address(narration->call) && sp == narration->call->cfa - WORD;
     say(narration, is_own_slot ? "RET [popped|pops] the return address"
                                : "RET [popped|pops] a word that is not the return address");
-    uintptr_t removed = narration->after.state.general[REG_SP] - sp - WORD;
+    word_t removed = narration->after.state.general[REG_SP] - sp - WORD;
     if (removed && !ran_library(narration))
-        say(narration, ", [removed|removes] %zu bytes of arguments", removed);
+        say(narration, ", [removed|removes] %" PRIuWORD " bytes of arguments", removed);
     say(narration, " and [went|goes] to ");
     add_destination(narration, moment_word(narration->before, sp), true);
     if (ran_library(narration))
@@ -102,7 +102,7 @@ void narrate_return(const struct narration *narration)
 void narrate_jump(const struct narration *narration)
 {
     const struct map_instruction *instruction = narration->instruction;
-    uintptr_t pc = narration->after.state.pc;
+    word_t pc = narration->after.state.pc;
     if (instruction->operation == OPERATION_BRANCH) {
         if (pc == narration->before->state.pc + instruction->length) {
             say(narration, "The condition [did|does] not hold, so the jump [was|is] not taken");

@@ -8,19 +8,19 @@
 #define SP register_name(REG_SP)
 #define BP register_name(REG_BP)
 
-static uintptr_t sp_before(const struct narration *narration)
+static word_t sp_before(const struct narration *narration)
 {
     return narration->before->state.general[REG_SP];
 }
 
-static uintptr_t sp_after(const struct narration *narration)
+static word_t sp_after(const struct narration *narration)
 {
     return narration->after.state.general[REG_SP];
 }
 
 /* The slot at `address` at a moment, with its frame; NULL if it is in no frame. */
 static const struct slot *find_slot(struct frame *frame, const struct moment *moment,
-                                    uintptr_t address)
+                                    word_t address)
 {
     return frame_containing(frame, moment, address) ? slot_at(frame_scratch_slots(frame), address)
                                                     : NULL;
@@ -39,7 +39,7 @@ static void narrate_push(const struct narration *narration)
     } else if (slot && slot->detail == DETAIL_RETURN_COPY) {
         say(narration, "PUSH [copied|copies] the return address to the realigned stack");
     } else if (slot && (slot->kind == SLOT_PADDING || slot->written == WRITTEN_NO)) {
-        say(narration, "PUSH only [made|makes] room for %zu bytes", WORD);
+        say(narration, "PUSH only [made|makes] room for %u bytes", WORD);
     } else if (slot && slot->kind == SLOT_OUTGOING) {
         say(narration, "PUSH [put|puts] an argument on the stack, ");
         slot_meaning(narration->text, &frame, slot);
@@ -92,9 +92,9 @@ static bool add_room_names(const struct narration *narration)
 
 static void narrate_room(const struct narration *narration)
 {
-    uintptr_t size = sp_before(narration) - sp_after(narration);
+    word_t size = sp_before(narration) - sp_after(narration);
     const struct map_instruction *instruction = narration->instruction;
-    say(narration, "%s [moved|moves] down %zu bytes", SP, size);
+    say(narration, "%s [moved|moves] down %" PRIuWORD " bytes", SP, size);
     if (add_room_names(narration))
         return;
     if (instruction->source != REG_NONE && instruction->operation == OPERATION_SUBTRACT)
@@ -121,7 +121,8 @@ static bool releases_arguments(const struct narration *narration)
 
 static void narrate_release(const struct narration *narration)
 {
-    say(narration, "%s [moved|moves] up %zu bytes", SP, sp_after(narration) - sp_before(narration));
+    say(narration, "%s [moved|moves] up %" PRIuWORD " bytes", SP,
+        sp_after(narration) - sp_before(narration));
     if (releases_arguments(narration))
         say(narration, ": the caller [removed|removes] the arguments");
     else
@@ -131,9 +132,9 @@ static void narrate_release(const struct narration *narration)
 static void narrate_sp(const struct narration *narration)
 {
     const struct map_instruction *instruction = narration->instruction;
-    uintptr_t distance = sp_before(narration) - sp_after(narration);
+    word_t distance = sp_before(narration) - sp_after(narration);
     if (instruction->operation == OPERATION_AND)
-        say(narration, "AND [rounded|rounds] %s down by %zu bytes to align the stack", SP,
+        say(narration, "AND [rounded|rounds] %s down by %" PRIuWORD " bytes to align the stack", SP,
             distance);
     else if (instruction->operation == OPERATION_MOVE && instruction->source == REG_BP)
         say(narration, "%s [went|goes] back to %s, giving up all below the saved %s", SP, BP, BP);
@@ -142,7 +143,7 @@ static void narrate_sp(const struct narration *narration)
     else if (-distance - 1 < STACK_SIZE)
         narrate_release(narration);
     else
-        say(narration, "%s [was|is] set to 0x%zx", SP, sp_after(narration));
+        say(narration, "%s [was|is] set to 0x%" PRIxWORD, SP, sp_after(narration));
 }
 
 bool narrate_stack(const struct narration *narration)
@@ -158,7 +159,8 @@ bool narrate_stack(const struct narration *narration)
         say(narration, "POPA [took|takes] eight words off the stack, into all registers but esp");
     } else if (instruction->operation == OPERATION_ENTER) {
         say(narration,
-            "ENTER [saved|saves] %s, [pointed|points] it at the copy and [reserved|reserves] %zu "
+            "ENTER [saved|saves] %s, [pointed|points] it at the copy and [reserved|reserves] "
+            "%" PRIuWORD " "
             "bytes",
             BP, narration->after.state.general[REG_BP] - sp_after(narration));
     } else if (instruction->operation == OPERATION_LEAVE) {

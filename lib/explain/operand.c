@@ -27,7 +27,7 @@ bool operand_find(struct operand *operand, const struct moment *before, unsigned
 
 /* `frame` is the one that the address is in, or NULL. */
 static bool find_holder(struct holder *holder, const struct map *map, const struct frame *frame,
-                        uintptr_t address)
+                        word_t address)
 {
     if (!frame) {
         const struct map_global *global = map_global_at(map, address);
@@ -90,7 +90,7 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
         add_slot_name(text, &frame, operand);
     } else {
         add_byte_count(text, operand.size);
-        text_printf(text, "0x%zx", operand.address);
+        text_printf(text, "0x%" PRIxWORD, operand.address);
         add_target_name(place, moment, operand.address);
     }
     if (in_frame && !frame.is_innermost)

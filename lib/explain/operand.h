@@ -4,7 +4,7 @@
 #include "lib/explain/frame.h"
 
 struct operand {
-    uintptr_t address;
+    word_t address;
     uint32_t size;
     bool is_float; /* the instruction takes it for one floating-point number */
 };

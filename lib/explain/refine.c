@@ -10,10 +10,10 @@ static bool is_plain_temporary(const struct slot *slot)
 /* `variable` leads to `target`, below the fixed part of the frame: that space is its own. Of two
  * variables, the one that leads nearer to a slot has it. */
 static void mark_reserved(const struct frame *frame, struct slots *slots,
-                          const struct map_variable *variable, uintptr_t target)
+                          const struct map_variable *variable, word_t target)
 {
     const struct activation *activation = &frame->activation;
-    uintptr_t fixed = activation->anchor.general[REG_SP];
+    word_t fixed = activation->anchor.general[REG_SP];
     if (target < frame->low || target >= fixed)
         return;
     for (struct slot *slot = slots->list; slot < slots->list + slots->count; slot++) {
@@ -38,7 +38,7 @@ static void follow_pointer(const struct frame *frame, struct slots *slots,
     const struct activation *activation = &frame->activation;
     const struct map_location *rows =
         &activation->recording->map.locations[pointer->locations.first];
-    uintptr_t target;
+    word_t target;
     for (const struct map_location *row = rows; row < rows + pointer->locations.count; row++)
         if (!row->indirect && location_applies(activation, row) &&
             location_word(activation, row, &target) && variable_in_scope(activation, pointer))
@@ -53,7 +53,7 @@ static void mark_vla_words(const struct frame *frame, struct slots *slots,
     const struct activation *activation = &frame->activation;
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct map_location *row = &activation->recording->map.locations[rows.first + i];
-        uintptr_t address;
+        word_t address;
         if ((detail == DETAIL_VLA_ADDRESS && !row->indirect) ||
             !location_applies(activation, row) || !location_place(activation, row, &address))
             continue;
@@ -90,7 +90,7 @@ static void mark_dynamic_space(const struct frame *frame, struct slots *slots)
     }
 }
 
-static uintptr_t writer_pc(const struct recording *recording, const struct slot *slot)
+static word_t writer_pc(const struct recording *recording, const struct slot *slot)
 {
     return states_get(&recording->states, slot->stamp - 1).pc;
 }

@@ -23,7 +23,7 @@ void say(const struct narration *narration, const char *words, ...)
 
 static void add_register(const struct narration *narration, unsigned reg)
 {
-    uintptr_t value = narration->after.state.general[reg];
+    word_t value = narration->after.state.general[reg];
     add_word(narration->text, &narration->after, value);
 }
 
@@ -106,7 +106,7 @@ static void narrate_data(const struct narration *narration)
     if (instruction->operation == OPERATION_NOTHING) {
         say(narration, " [did|does] nothing");
     } else if (instruction->operation == OPERATION_SYSTEM_CALL) {
-        say(narration, " [asked|asks] the kernel for system call %zu",
+        say(narration, " [asked|asks] the kernel for system call %" PRIuWORD,
             narration->before->state.general[REG_AX]);
     } else if (operand_find(&written, narration->before, ACCESS_WRITE)) {
         narrate_store(narration, written);

@@ -109,10 +109,10 @@ static void claim_variables(const struct frame *frame, bool in_scope)
 }
 
 /* A trampoline may start at any byte, and its chain points into the same frame. */
-static void claim_trampolines_in(const struct frame *frame, uintptr_t low, uintptr_t high)
+static void claim_trampolines_in(const struct frame *frame, word_t low, word_t high)
 {
     const struct moment *moment = frame->moment;
-    for (uintptr_t at = low; (at = trampoline_seek(moment, at, high)) < high; at++) {
+    for (word_t at = low; (at = trampoline_seek(moment, at, high)) < high; at++) {
         struct trampoline trampoline;
         if (trampoline_at(&trampoline, moment, at) && trampoline.chain >= frame->low &&
             trampoline.chain < frame->high &&
@@ -128,11 +128,11 @@ static void claim_trampolines(const struct frame *frame)
     /* To build one, a function must take the address of its own frame. */
     if (!frame->activation.call->taken)
         return;
-    uintptr_t low = frame->low;
+    word_t low = frame->low;
     for (uint32_t i = claims.count; i-- > 0;) {
         const struct slot *above = claims.list[i]; /* claims below it do not move it */
-        uintptr_t lower_end = low + MIN(above->address - low, TRAMPOLINE_RANGE);
-        uintptr_t upper_start = above->address - MIN(above->address - lower_end, TRAMPOLINE_RANGE);
+        word_t lower_end = low + MIN(above->address - low, TRAMPOLINE_RANGE);
+        word_t upper_start = above->address - MIN(above->address - lower_end, TRAMPOLINE_RANGE);
         if (above->address - low >= SHORTEST_TRAMPOLINE) {
             claim_trampolines_in(frame, low, lower_end);
             claim_trampolines_in(frame, upper_start, above->address);
@@ -169,7 +169,7 @@ void frame_slots(const struct frame *frame, struct slots *slots)
     claim_variables(frame, false);
 
     slots->count = 0;
-    uintptr_t top = frame->high;
+    word_t top = frame->high;
     for (uint32_t i = 0; i < claims.count; i++) {
         struct slot *slot = claims.list[i];
         slot->stamp = history_stamp(&frame->moment->recording->history, frame->moment->step,
@@ -195,7 +195,7 @@ const struct slots *frame_scratch_slots(const struct frame *frame)
     return &slots;
 }
 
-const struct slot *slot_at(const struct slots *slots, uintptr_t address)
+const struct slot *slot_at(const struct slots *slots, word_t address)
 {
     for (const struct slot *slot = slots->list; slot < slots->list + slots->count; slot++)
         if (address - slot->address < slot->size)

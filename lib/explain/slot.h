@@ -33,7 +33,7 @@ enum slot_detail {
 };
 
 struct slot {
-    uintptr_t address;
+    word_t address;
     uint32_t size;
     enum slot_kind kind;
     enum slot_detail detail;
@@ -68,7 +68,7 @@ void frame_slots(const struct frame *frame, struct slots *slots);
 const struct slots *frame_scratch_slots(const struct frame *frame);
 
 /* The slot that covers `address`, or NULL. */
-const struct slot *slot_at(const struct slots *slots, uintptr_t address);
+const struct slot *slot_at(const struct slots *slots, word_t address);
 
 /* "return-address" */
 const char *slot_kind_name(enum slot_kind kind);
@@ -87,7 +87,7 @@ void slot_meaning(struct text *text, const struct frame *frame, const struct slo
 
 /* Whether it holds an address worth an arrow, which is then in *target: a pointer variable, a saved
  * frame pointer, a static chain, or an unnamed word that points into the stack. */
-bool slot_points_to(const struct frame *frame, const struct slot *slot, uintptr_t *target);
+bool slot_points_to(const struct frame *frame, const struct slot *slot, word_t *target);
 
 /* Whether a finding about this slot has happened by now: a smashed return address, say. */
 bool slot_is_damaged(const struct frame *frame, const struct slot *slot);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lib/explain/frame.h"
-#include "lib/options.h"
+#include "lib/format/options.h"
 
 enum picture_reason {
     PICTURE_FIRST_CALL = 1 << 0, /* a function's frame, in its first call */

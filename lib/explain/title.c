@@ -37,9 +37,9 @@ static void add_origin(struct text *text, const struct frame *frame)
         return;
     }
     TEXT(place, 200);
-    uintptr_t return_address = history_word(&recording->history, call->first, call->cfa - WORD);
+    word_t return_address = history_word(&recording->history, call->first, call->cfa - WORD);
     if (!add_code_name(place, recording, return_address, true))
-        text_printf(place, "0x%zx", return_address);
+        text_printf(place, "0x%" PRIxWORD, return_address);
     struct trampoline trampoline;
     if (trampoline_before(&trampoline, frame)) {
         text_printf(text, ", called from %s through a trampoline", place->string);

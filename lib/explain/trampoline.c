@@ -5,7 +5,7 @@ enum operand { NO_OPERAND, CHAIN_32, CHAIN_64, CODE_32, CODE_64, CODE_RELATIVE }
 struct part {
     const char *opcode;
     enum operand operand;
-    const char *att, *intel; /* %zx stands for the operand */
+    const char *att, *intel; /* formats, for the operand */
 };
 
 struct trampoline_form {
@@ -14,19 +14,19 @@ struct trampoline_form {
 };
 
 // clang-format off
-#define JUMP_RELATIVE {"\xe9", CODE_RELATIVE, "jmp 0x%zx", "jmp 0x%zx"}
-#define LOAD_R10      {"\x49\xba", CHAIN_64, "movabs $0x%zx,%%r10", "movabs r10,0x%zx"}
+#define JUMP_RELATIVE {"\xe9", CODE_RELATIVE, "jmp %s", "jmp %s"}
+#define LOAD_R10      {"\x49\xba", CHAIN_64, "movabs $%s,%%r10", "movabs r10,%s"}
 #define JUMP_R11      {"\x49\xff\xe3", NO_OPERAND, "rex.WB jmp *%%r11", "rex.WB jmp r11"}
 #define NOP           {"\x90", NO_OPERAND, "nop", "nop"}
 
 static const struct trampoline_form FORMS[] = {
     /* i386: the chain goes in ecx; in eax for fastcall; on the stack for regparm(3). */
-    {4, {{"\xb9", CHAIN_32, "mov $0x%zx,%%ecx", "mov ecx,0x%zx"}, JUMP_RELATIVE}},
-    {4, {{"\xb8", CHAIN_32, "mov $0x%zx,%%eax", "mov eax,0x%zx"}, JUMP_RELATIVE}},
-    {4, {{"\x68", CHAIN_32, "push $0x%zx", "push 0x%zx"}, JUMP_RELATIVE}},
+    {4, {{"\xb9", CHAIN_32, "mov $%s,%%ecx", "mov ecx,%s"}, JUMP_RELATIVE}},
+    {4, {{"\xb8", CHAIN_32, "mov $%s,%%eax", "mov eax,%s"}, JUMP_RELATIVE}},
+    {4, {{"\x68", CHAIN_32, "push $%s", "push %s"}, JUMP_RELATIVE}},
     /* x86-64: a 32-bit code address in the small model without PIE, else a 64-bit one. */
-    {8, {{"\x41\xbb", CODE_32, "mov $0x%zx,%%r11d", "mov r11d,0x%zx"}, LOAD_R10, JUMP_R11, NOP}},
-    {8, {{"\x49\xbb", CODE_64, "movabs $0x%zx,%%r11", "movabs r11,0x%zx"}, LOAD_R10, JUMP_R11, NOP}},
+    {8, {{"\x41\xbb", CODE_32, "mov $%s,%%r11d", "mov r11d,%s"}, LOAD_R10, JUMP_R11, NOP}},
+    {8, {{"\x49\xbb", CODE_64, "movabs $%s,%%r11", "movabs r11,%s"}, LOAD_R10, JUMP_R11, NOP}},
 };
 // clang-format on
 
@@ -65,18 +65,18 @@ static bool matches(struct trampoline *trampoline, const uint8_t *bytes, size_t 
         memcpy(&operand, bytes + at + opcode_size, operand_size(part->operand));
         at += part_size(part);
         if (part->operand == CODE_RELATIVE)
-            trampoline->code = trampoline->address + at + (uintptr_t)operand;
+            trampoline->code = trampoline->address + at + (word_t)operand;
         else if (part_role(part) == TRAMPOLINE_LOADS_CODE)
-            trampoline->code = (uintptr_t)operand;
+            trampoline->code = (word_t)operand;
         else if (part_role(part) == TRAMPOLINE_LOADS_CHAIN)
-            trampoline->chain = (uintptr_t)operand;
+            trampoline->chain = (word_t)operand;
     }
     trampoline->size = at;
     memcpy(trampoline->bytes, bytes, at);
     return true;
 }
 
-bool trampoline_decode(struct trampoline *trampoline, uintptr_t address, const uint8_t *bytes,
+bool trampoline_decode(struct trampoline *trampoline, word_t address, const uint8_t *bytes,
                        size_t size)
 {
     trampoline->address = address;
@@ -89,7 +89,7 @@ bool trampoline_decode(struct trampoline *trampoline, uintptr_t address, const u
     return false;
 }
 
-bool trampoline_at(struct trampoline *trampoline, const struct moment *moment, uintptr_t address)
+bool trampoline_at(struct trampoline *trampoline, const struct moment *moment, word_t address)
 {
     uint8_t bytes[TRAMPOLINE_LIMIT];
     history_read(&moment->recording->history, moment->step, address, bytes, sizeof bytes);
@@ -105,7 +105,7 @@ static bool can_begin(char byte)
     return byte == ENDBR[0];
 }
 
-uintptr_t trampoline_seek(const struct moment *moment, uintptr_t low, uintptr_t high)
+word_t trampoline_seek(const struct moment *moment, word_t low, word_t high)
 {
     char bytes[32];
     for (; low < high; low += sizeof bytes) {
@@ -118,7 +118,7 @@ uintptr_t trampoline_seek(const struct moment *moment, uintptr_t low, uintptr_t 
     return high;
 }
 
-bool trampoline_around(struct trampoline *trampoline, const struct moment *moment, uintptr_t pc)
+bool trampoline_around(struct trampoline *trampoline, const struct moment *moment, word_t pc)
 {
     TEXT(unused, 1);
     enum trampoline_role role;
@@ -144,7 +144,7 @@ unsigned trampoline_instruction(struct text *text, const struct trampoline *tram
 {
     *role = TRAMPOLINE_NOTHING;
     if (trampoline->has_endbr && offset == 0) {
-        text_printf(text, "endbr%zu", 8 * WORD);
+        text_printf(text, "endbr%u", 8 * WORD);
         return ENDBR_SIZE;
     }
     unsigned at = trampoline->has_endbr ? ENDBR_SIZE : 0;
@@ -152,8 +152,10 @@ unsigned trampoline_instruction(struct text *text, const struct trampoline *tram
     for (const struct part *part = parts; part < parts + 4 && part->opcode; part++) {
         if (at == offset) {
             *role = part_role(part);
-            text_printf(text, intel ? part->intel : part->att,
+            TEXT(operand, 20);
+            text_printf(operand, "0x%" PRIxWORD,
                         *role == TRAMPOLINE_LOADS_CHAIN ? trampoline->chain : trampoline->code);
+            text_printf(text, intel ? part->intel : part->att, operand->string);
             return part_size(part);
         }
         at += part_size(part);

@@ -7,26 +7,26 @@
 #define TRAMPOLINE_LIMIT 28u /* bytes in the longest form */
 
 struct trampoline {
-    uintptr_t address;
+    word_t address;
     uint32_t size;
-    uintptr_t code, chain;
+    word_t code, chain;
     const struct trampoline_form *form;
     bool has_endbr;
     uint8_t bytes[TRAMPOLINE_LIMIT];
 };
 
 /* Whether `bytes`, which are at `address`, begin with a trampoline of this word size. */
-bool trampoline_decode(struct trampoline *trampoline, uintptr_t address, const uint8_t *bytes,
+bool trampoline_decode(struct trampoline *trampoline, word_t address, const uint8_t *bytes,
                        size_t size);
 
 /* The same in a recording, where it must also lead to the program's own code. */
-bool trampoline_at(struct trampoline *trampoline, const struct moment *moment, uintptr_t address);
+bool trampoline_at(struct trampoline *trampoline, const struct moment *moment, word_t address);
 
 /* The first address in [low, high) whose byte can begin one, or `high`: a quick way to search. */
-uintptr_t trampoline_seek(const struct moment *moment, uintptr_t low, uintptr_t high);
+word_t trampoline_seek(const struct moment *moment, word_t low, word_t high);
 
 /* Finds the one that has an instruction at `pc`. */
-bool trampoline_around(struct trampoline *trampoline, const struct moment *moment, uintptr_t pc);
+bool trampoline_around(struct trampoline *trampoline, const struct moment *moment, word_t pc);
 
 /* Finds the one that jumped to this frame's function. */
 bool trampoline_before(struct trampoline *trampoline, const struct frame *frame);

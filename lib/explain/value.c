@@ -75,7 +75,7 @@ static void print_bytes(struct printer *printer, const uint8_t *bytes, uint32_t 
 }
 
 /* A char pointer need not lead to text, so its string is shown only if it reads as such. */
-static void add_pointed_string(struct text *text, const struct moment *moment, uintptr_t address)
+static void add_pointed_string(struct text *text, const struct moment *moment, word_t address)
 {
     char bytes[STRING_LIMIT + 4];
     history_read(&moment->recording->history, moment->step, address, bytes, sizeof bytes);
@@ -95,11 +95,11 @@ static void add_pointed_string(struct text *text, const struct moment *moment, u
     text_add(text, end ? "..." : "");
 }
 
-static bool add_address(struct text *text, const struct moment *moment, uintptr_t address)
+static bool add_address(struct text *text, const struct moment *moment, word_t address)
 {
     TEXT(target, 160);
     bool is_known = add_target_name(target, moment, address);
-    text_printf(text, "0x%zx%s%s", address, is_known ? " -> " : "", target->string);
+    text_printf(text, "0x%" PRIxWORD "%s%s", address, is_known ? " -> " : "", target->string);
     return is_known;
 }
 
@@ -125,9 +125,9 @@ static void print_scalar(struct printer *printer, const struct map_type *type, u
     if (type->kind == TYPE_POINTER) {
         if (!raw)
             text_add(text, "NULL");
-        else if (add_address(text, printer->moment, (uintptr_t)raw) &&
+        else if (add_address(text, printer->moment, (word_t)raw) &&
                  is_character(printer->map, type->element))
-            add_pointed_string(text, printer->moment, (uintptr_t)raw);
+            add_pointed_string(text, printer->moment, (word_t)raw);
     } else if (type->kind == TYPE_ENUM) {
         print_enumerator(printer, type, value, bits);
     } else if (type->kind == TYPE_BOOL && raw <= 1) {
@@ -242,8 +242,7 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
                (size == 1 || size == 2 || size == 4 || size == WORD)) {
         memcpy(&raw, bytes, size);
         add_word(printer->text, printer->moment,
-                 size == 4 && WORD != 4 && (int32_t)raw < 0 ? (uintptr_t)(int32_t)raw
-                                                            : (uintptr_t)raw);
+                 size == 4 && WORD != 4 && (int32_t)raw < 0 ? (word_t)(int32_t)raw : (word_t)raw);
     } else {
         print_bytes(printer, bytes, (uint32_t)MIN(size, (size_t)(printer->end - bytes)));
     }
@@ -265,7 +264,7 @@ void add_value(struct text *text, const struct moment *moment, uint32_t type, co
     add_partial_value(text, moment, type, bytes, size, size);
 }
 
-void add_value_at(struct text *text, const struct moment *moment, uint32_t type, uintptr_t address,
+void add_value_at(struct text *text, const struct moment *moment, uint32_t type, word_t address,
                   uint32_t size)
 {
     uint8_t bytes[BYTES_LIMIT];
@@ -277,7 +276,7 @@ void add_value_at(struct text *text, const struct moment *moment, uint32_t type,
 void add_global_value(struct text *text, const struct moment *moment,
                       const struct map_global *global)
 {
-    uintptr_t address = moment->recording->map.base + global->place;
+    word_t address = moment->recording->map.base + global->place;
     add_value_at(text, moment, global->type, address, global->size);
     /* In assembly, nothing tells a short string from a number. */
     uint8_t bytes[WORD];
@@ -290,7 +289,7 @@ void add_global_value(struct text *text, const struct moment *moment,
     }
 }
 
-void add_float_at(struct text *text, const struct moment *moment, uintptr_t address, uint32_t size)
+void add_float_at(struct text *text, const struct moment *moment, word_t address, uint32_t size)
 {
     uint8_t bytes[16] = {0};
     history_read(&moment->recording->history, moment->step, address, bytes,
@@ -298,11 +297,11 @@ void add_float_at(struct text *text, const struct moment *moment, uintptr_t addr
     add_float(text, bytes, size);
 }
 
-void add_word(struct text *text, const struct moment *moment, uintptr_t word)
+void add_word(struct text *text, const struct moment *moment, word_t word)
 {
-    const intptr_t small = 4000000; /* below any address that a program has */
-    if ((intptr_t)word > -small && (intptr_t)word < small) {
-        text_printf(text, "%ld", (long)word);
+    const signed_word_t small = 4000000; /* below any address that a program has */
+    if ((signed_word_t)word > -small && (signed_word_t)word < small) {
+        text_printf(text, "%" PRIdWORD, (signed_word_t)word);
         return;
     }
     const struct map *map = &moment->recording->map;

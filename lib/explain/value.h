@@ -5,7 +5,7 @@
 #include "lib/explain/frame.h"
 
 /* `size` is the value's own, which for a VLA the type does not give. `type` may be MAP_NONE. */
-void add_value_at(struct text *text, const struct moment *moment, uint32_t type, uintptr_t address,
+void add_value_at(struct text *text, const struct moment *moment, uint32_t type, word_t address,
                   uint32_t size);
 void add_value(struct text *text, const struct moment *moment, uint32_t type, const uint8_t *bytes,
                uint32_t size);
@@ -14,10 +14,10 @@ void add_global_value(struct text *text, const struct moment *moment,
                       const struct map_global *global);
 
 /* A floating-point number of 4, 8 or 10 bytes. */
-void add_float_at(struct text *text, const struct moment *moment, uintptr_t address, uint32_t size);
+void add_float_at(struct text *text, const struct moment *moment, word_t address, uint32_t size);
 
 /* A word of unknown type: a small number in decimal, an address with what it points to. */
-void add_word(struct text *text, const struct moment *moment, uintptr_t word);
+void add_word(struct text *text, const struct moment *moment, word_t word);
 
 /* "char buffer[8]"; the name alone for MAP_NONE. */
 void add_declaration(struct text *text, const struct map *map, uint32_t type, uint32_t name);

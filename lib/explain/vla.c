@@ -3,7 +3,7 @@
 #define RECALL_STEPS 256u /* looked through: the call's first, and its latest */
 
 struct memory {
-    uintptr_t address; /* 0 until it is known */
+    word_t address; /* 0 until it is known */
     uint32_t counts[MAP_DIMENSIONS];
 };
 
@@ -64,8 +64,8 @@ bool vla_recall(const struct activation *activation, const struct map_variable *
     return memory.address;
 }
 
-const struct map_variable *variable_or_vla_at(const struct activation *activation,
-                                              uintptr_t address, struct extent *extent)
+const struct map_variable *variable_or_vla_at(const struct activation *activation, word_t address,
+                                              struct extent *extent)
 {
     const struct map_variable *found = variable_at(activation, address, extent);
     uint32_t count;

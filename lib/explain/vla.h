@@ -11,5 +11,5 @@ bool vla_recall(const struct activation *activation, const struct map_variable *
                 struct extent *extent);
 
 /* As variable_at, with those arrays too. */
-const struct map_variable *variable_or_vla_at(const struct activation *activation,
-                                              uintptr_t address, struct extent *extent);
+const struct map_variable *variable_or_vla_at(const struct activation *activation, word_t address,
+                                              struct extent *extent);

@@ -10,7 +10,7 @@ static void link_to_parent(struct call *call, const struct live_call *parent)
 }
 
 static struct live_call *begin_call(struct recorder *recorder, enum origin origin,
-                                    uint32_t function, uintptr_t cfa)
+                                    uint32_t function, word_t cfa)
 {
     struct recording *recording = &recorder->recording;
     struct call *call = LIST_ADD(&recording->calls, struct call, &recording->arena);
@@ -45,14 +45,14 @@ static struct live_call *begin_call(struct recorder *recorder, enum origin origi
 }
 
 void calls_enter(struct recorder *recorder, enum origin origin, uint32_t function,
-                 const uintptr_t *general)
+                 const word_t *general)
 {
     bool was_called = origin != ORIGIN_ENTRY && origin != ORIGIN_STRAY;
     struct live_call *live =
         begin_call(recorder, origin, function, general[REG_SP] + (was_called ? WORD : 0));
     if (!live)
         return;
-    uintptr_t *entry = live->entry;
+    word_t *entry = live->entry;
 #pragma GCC unroll 16
     for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
         if (CALLEE_SAVED >> reg & 1)
@@ -66,7 +66,7 @@ void calls_leave(struct recorder *recorder)
     recorder->top = count ? live_call_at(recorder, count - 1) : NULL;
 }
 
-SELDOM void calls_unwind(struct recorder *recorder, uintptr_t sp)
+SELDOM void calls_unwind(struct recorder *recorder, word_t sp)
 {
     for (const struct live_call *top; (top = recorder->top); calls_leave(recorder)) {
         const struct call *call = top->call;
@@ -87,8 +87,7 @@ bool calls_resume(struct recorder *recorder, uint32_t function)
     return count != 0;
 }
 
-SELDOM void calls_follow_jump(struct recorder *recorder, uint32_t function,
-                              const uintptr_t *general)
+SELDOM void calls_follow_jump(struct recorder *recorder, uint32_t function, const word_t *general)
 {
     calls_unwind(recorder, general[REG_SP]);
     if (!recorder->top) {
@@ -108,14 +107,14 @@ SELDOM void calls_follow_jump(struct recorder *recorder, uint32_t function,
 }
 
 SELDOM void calls_follow_stray_return(struct recorder *recorder, uint32_t function,
-                                      const uintptr_t *general)
+                                      const word_t *general)
 {
     calls_unwind(recorder, general[REG_SP]);
     if (!recorder->top || recorder->top->call->function != function)
         calls_enter(recorder, ORIGIN_STRAY, function, general);
 }
 
-void calls_add_save(struct recorder *recorder, unsigned reg, uintptr_t address)
+void calls_add_save(struct recorder *recorder, unsigned reg, word_t address)
 {
     struct recording *recording = &recorder->recording;
     struct live_call *top = recorder->top;
@@ -133,14 +132,14 @@ void calls_add_save(struct recorder *recorder, unsigned reg, uintptr_t address)
 
 /* Compilers also push registers just to make room, so a store is a save only if the CFI says so,
  * or, without CFI, if it pushes a callee-saved register that still has its entry value. */
-void calls_note_store(struct recorder *recorder, unsigned reg, uintptr_t address, bool is_push)
+void calls_note_store(struct recorder *recorder, unsigned reg, word_t address, bool is_push)
 {
     const struct recording *recording = &recorder->recording;
     const struct live_call *top = recorder->top;
     if (top->saved >> reg & 1 || top->call->function == MAP_NONE)
         return;
     const struct map_function *function = &recording->map.functions[top->call->function];
-    uintptr_t value = recording->states.latest.general[reg];
+    word_t value = recording->states.latest.general[reg];
     bool in_prologue = recorder->running->flags & INSTRUCTION_PROLOGUE;
 
     bool is_save;
@@ -156,7 +155,7 @@ void calls_note_store(struct recorder *recorder, unsigned reg, uintptr_t address
         calls_add_save(recorder, reg, address);
 }
 
-void calls_release_saves(struct recorder *recorder, uintptr_t sp)
+void calls_release_saves(struct recorder *recorder, word_t sp)
 {
     struct live_call *top = recorder->top;
     top->lowest_save = top->call->cfa - WORD;
@@ -166,7 +165,7 @@ void calls_release_saves(struct recorder *recorder, uintptr_t sp)
     for (unsigned seen = 0; index != NO_SAVE && seen < 2 * GENERAL_REGISTERS; seen++) {
         struct save *save = recording_save(&recorder->recording, index);
         index = save->older;
-        uintptr_t address = top->call->cfa - save->below_cfa;
+        word_t address = top->call->cfa - save->below_cfa;
         if (save->end != NO_STEP)
             continue;
         if (address >= sp) {
@@ -178,7 +177,7 @@ void calls_release_saves(struct recorder *recorder, uintptr_t sp)
     }
 }
 
-int32_t calls_level_of(const struct recorder *recorder, uintptr_t address)
+int32_t calls_level_of(const struct recorder *recorder, word_t address)
 {
     uint32_t low = 0, high = recorder->live.count;
     while (low < high) {

@@ -17,8 +17,7 @@ static struct finding finding_for(const struct recorder *recorder, enum finding_
     };
 }
 
-static void check_word(struct recorder *recorder, struct finding finding, uintptr_t low,
-                       uintptr_t high)
+static void check_word(struct recorder *recorder, struct finding finding, word_t low, word_t high)
 {
     struct recording *recording = &recorder->recording;
     if (finding.address + WORD <= low || finding.address >= high ||
@@ -30,8 +29,8 @@ static void check_word(struct recorder *recorder, struct finding finding, uintpt
         findings_add(&recording->findings, &finding);
 }
 
-static void check_frame(struct recorder *recorder, const struct live_call *live, uintptr_t low,
-                        uintptr_t high)
+static void check_frame(struct recorder *recorder, const struct live_call *live, word_t low,
+                        word_t high)
 {
     const struct call *call = live->call;
     if (high <= live->lowest_save)
@@ -56,7 +55,7 @@ static void check_frame(struct recorder *recorder, const struct live_call *live,
     }
 }
 
-SELDOM void check_overwrites(struct recorder *recorder, uintptr_t low, uintptr_t high)
+SELDOM void check_overwrites(struct recorder *recorder, word_t low, word_t high)
 {
     for (int32_t level = calls_level_of(recorder, low); level >= 0; level--) {
         const struct live_call *live = live_call_at(recorder, (uint32_t)level);
@@ -67,9 +66,9 @@ SELDOM void check_overwrites(struct recorder *recorder, uintptr_t low, uintptr_t
 }
 
 void check_below_stack_pointer(struct recorder *recorder, const struct map_access *access,
-                               uintptr_t address)
+                               word_t address)
 {
-    uintptr_t sp = recorder->recording.states.latest.general[REG_SP];
+    word_t sp = recorder->recording.states.latest.general[REG_SP];
     if (!is_on_stack(sp))
         return;
     if (sp - address <= RED_ZONE) {
@@ -85,7 +84,7 @@ void check_below_stack_pointer(struct recorder *recorder, const struct map_acces
     }
 }
 
-void forget_written(struct recorder *recorder, uintptr_t low, uintptr_t high)
+void forget_written(struct recorder *recorder, word_t low, word_t high)
 {
     if (!is_on_stack(low) || !is_on_stack(high) || low >= high)
         return;
@@ -93,12 +92,12 @@ void forget_written(struct recorder *recorder, uintptr_t low, uintptr_t high)
     uint8_t *last = (uint8_t *)written_bits(recorder, high);
     for (; last - first >= (ptrdiff_t)WORD; first += WORD)
         *(loose_word *)first = 0;
-    *(loose_word *)first &= UINTPTR_MAX << (8 * (last - first) + high % 8);
+    *(loose_word *)first &= WORD_MAX << (8 * (last - first) + high % 8);
 }
 
 /* Finds the named scalar that holds these bytes, if nothing can have written any of its own. */
 static bool find_unwritten_scalar(const struct recorder *recorder, const struct live_call *owner,
-                                  uintptr_t address, uint32_t size, struct extent *extent)
+                                  word_t address, uint32_t size, struct extent *extent)
 {
     const struct recording *recording = &recorder->recording;
     uint32_t step = recorder_current_step(recorder);
@@ -116,7 +115,7 @@ static bool find_unwritten_scalar(const struct recorder *recorder, const struct 
                                      extent->size);
 }
 
-SELDOM void check_unwritten_read(struct recorder *recorder, uintptr_t address, uint32_t size)
+SELDOM void check_unwritten_read(struct recorder *recorder, word_t address, uint32_t size)
 {
     int32_t level = calls_level_of(recorder, address);
     const struct live_call *owner = level < 0 ? NULL : live_call_at(recorder, (uint32_t)level);
@@ -132,19 +131,19 @@ SELDOM void check_unwritten_read(struct recorder *recorder, uintptr_t address, u
 }
 
 /* A caller that relies on its callees to keep a register is not to blame when one does not. */
-static void excuse_caller(struct recorder *recorder, unsigned reg, uintptr_t was, uintptr_t is)
+static void excuse_caller(struct recorder *recorder, unsigned reg, word_t was, word_t is)
 {
     for (uint32_t level = recorder->live.count - 1; level-- > 0;) {
         struct live_call *caller = live_call_at(recorder, level);
-        uintptr_t *entry = &caller->entry[entry_index(reg)];
+        word_t *entry = &caller->entry[entry_index(reg)];
         if (caller->saved >> reg & 1 || *entry != was)
             return;
         *entry = is;
     }
 }
 
-static SELDOM void report_not_restored(struct recorder *recorder, unsigned reg, uintptr_t expected,
-                                       uintptr_t actual)
+static SELDOM void report_not_restored(struct recorder *recorder, unsigned reg, word_t expected,
+                                       word_t actual)
 {
     const struct live_call *top = recorder->top;
     if (call_flags(&recorder->recording, top->call) & FUNCTION_IS_THUNK || !recorder->is_strict)
@@ -157,7 +156,7 @@ static SELDOM void report_not_restored(struct recorder *recorder, unsigned reg, 
     excuse_caller(recorder, reg, expected, actual);
 }
 
-static SELDOM bool report_unbalanced(struct recorder *recorder, uintptr_t pc)
+static SELDOM bool report_unbalanced(struct recorder *recorder, word_t pc)
 {
     struct recording *recording = &recorder->recording;
     const struct call *call = recorder->top->call;
@@ -169,7 +168,7 @@ static SELDOM bool report_unbalanced(struct recorder *recorder, uintptr_t pc)
     return pc == history_word(&recording->history, call->first, finding.expected);
 }
 
-bool check_return(struct recorder *recorder, const uintptr_t *general, uintptr_t pc)
+bool check_return(struct recorder *recorder, const word_t *general, word_t pc)
 {
     const struct live_call *top = recorder->top;
     if (!has_return_address(top->call))
@@ -177,7 +176,7 @@ bool check_return(struct recorder *recorder, const uintptr_t *general, uintptr_t
     if (recorder->recording.states.latest.general[REG_SP] != top->call->cfa - WORD)
         return report_unbalanced(recorder, pc);
 
-    const uintptr_t *entry = top->entry;
+    const word_t *entry = top->entry;
 #pragma GCC unroll 16
     for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
         if (CALLEE_SAVED >> reg & 1 && general[reg] != *entry++)
@@ -185,7 +184,7 @@ bool check_return(struct recorder *recorder, const uintptr_t *general, uintptr_t
     return true;
 }
 
-void check_alignment(struct recorder *recorder, uintptr_t sp)
+void check_alignment(struct recorder *recorder, word_t sp)
 {
     if ((sp + WORD) % STACK_ALIGNMENT == 0)
         return;

@@ -6,20 +6,20 @@
 
 /* Bytes in [low, high) of the stack may have changed: reports return addresses, saved registers
  * and canaries that did. */
-void check_overwrites(struct recorder *recorder, uintptr_t low, uintptr_t high);
+void check_overwrites(struct recorder *recorder, word_t low, word_t high);
 
 /* An own instruction's explicit operand lies below the stack pointer. */
 void check_below_stack_pointer(struct recorder *recorder, const struct map_access *access,
-                               uintptr_t address);
+                               word_t address);
 
 /* An own instruction read stack bytes that `written` does not vouch for. */
-void check_unwritten_read(struct recorder *recorder, uintptr_t address, uint32_t size);
+void check_unwritten_read(struct recorder *recorder, word_t address, uint32_t size);
 
 /* A RET ran. Returns whether it ended the innermost call. */
-bool check_return(struct recorder *recorder, const uintptr_t *general, uintptr_t pc);
+bool check_return(struct recorder *recorder, const word_t *general, word_t pc);
 
 /* A call or a jump entered the library, with the return address at `sp`. */
-void check_alignment(struct recorder *recorder, uintptr_t sp);
+void check_alignment(struct recorder *recorder, word_t sp);
 
 /* Turns the fault that ended the program into a finding. */
 void check_fault(struct recorder *recorder);
@@ -29,14 +29,14 @@ void check_fault(struct recorder *recorder);
  * is reserved, so the map needs no initial value. */
 #define WRITTEN_MAP_SIZE (STACK_SIZE / 8 + WORD)
 
-static inline loose_u32 *written_bits(const struct recorder *recorder, uintptr_t address)
+static inline loose_u32 *written_bits(const struct recorder *recorder, word_t address)
 {
     return (loose_u32 *)(recorder->written + (address - STACK_LIMIT) / 8);
 }
 
-static inline uint32_t written_mask(uintptr_t address, uint32_t size)
+static inline uint32_t written_mask(word_t address, uint32_t size)
 {
     return ((1u << size) - 1) << address % 8;
 }
 
-void forget_written(struct recorder *recorder, uintptr_t low, uintptr_t high);
+void forget_written(struct recorder *recorder, word_t low, word_t high);

@@ -4,9 +4,9 @@
 
 #define ARGUMENTS_READ_LIMIT 1024u
 
-void recorder_page(struct recorder *recorder, uintptr_t address, const uint8_t *bytes)
+void recorder_page(struct recorder *recorder, word_t address, const uint8_t *bytes)
 {
-    uintptr_t low, high;
+    word_t low, high;
     if (history_compare(&recorder->recording.history, address, bytes, PAGE_SIZE,
                         recorder_stamp(recorder), &low, &high) &&
         is_on_stack(address))
@@ -16,7 +16,7 @@ void recorder_page(struct recorder *recorder, uintptr_t address, const uint8_t *
 static SELDOM void record_floats(struct recorder *recorder)
 {
     struct floats floats;
-    uintptr_t low, high;
+    word_t low, high;
     recorder->machine->read_floats(&floats);
     history_compare(&recorder->recording.history, FLOATS_ADDRESS, (const uint8_t *)&floats,
                     sizeof floats, recorder_stamp(recorder), &low, &high);
@@ -31,15 +31,15 @@ SELDOM void record_unknown_effects(struct recorder *recorder)
 /* Without a declaration to go by, a function's arguments are the words above its return address
  * that it reads through its own stack or frame pointer, or one after another as va_arg does. */
 static void note_argument_read(struct recorder *recorder, const struct map_access *access,
-                               uintptr_t address)
+                               word_t address)
 {
     struct call *call = recorder->top->call;
-    uintptr_t offset = address - call->cfa;
+    word_t offset = address - call->cfa;
     uint32_t flags = call_flags(&recorder->recording, call);
     if (offset >= ARGUMENTS_READ_LIMIT || access->base == REG_NONE ||
         (flags & (FUNCTION_HAS_DEBUG_INFO | FUNCTION_VARIADIC)) == FUNCTION_HAS_DEBUG_INFO)
         return;
-    uintptr_t base = recorder->recording.states.latest.general[access->base];
+    word_t base = recorder->recording.states.latest.general[access->base];
     bool from_frame = access->base == REG_SP || (access->base == REG_BP && base < call->cfa) ||
                       (flags & FUNCTION_REALIGNS && base == call->cfa);
     bool is_next = flags & FUNCTION_VARIADIC && offset <= call->arguments_read + 4 * WORD;
@@ -49,7 +49,7 @@ static void note_argument_read(struct recorder *recorder, const struct map_acces
 }
 
 static SELDOM void note_moved_save(struct recorder *recorder,
-                                   const struct map_instruction *instruction, uintptr_t address)
+                                   const struct map_instruction *instruction, word_t address)
 {
     if (instruction->flags & INSTRUCTION_STORES_CANARY)
         calls_add_save(recorder, SAVED_CANARY, address);
@@ -58,7 +58,7 @@ static SELDOM void note_moved_save(struct recorder *recorder,
 }
 
 static void check_stack_access(struct recorder *recorder, const struct map_instruction *instruction,
-                               const struct map_access *access, uintptr_t address)
+                               const struct map_access *access, word_t address)
 {
     const struct live_call *top = recorder->top;
     if (address < recorder->recording.states.latest.general[REG_SP])
@@ -81,7 +81,7 @@ static void record_access(struct recorder *recorder, const struct map_instructio
                           const struct map_access *access)
 {
     struct recording *recording = &recorder->recording;
-    uintptr_t address = access_address(&recording->map, access, &recording->states.latest);
+    word_t address = access_address(&recording->map, access, &recording->states.latest);
     bool on_stack = is_on_stack(address);
     if (on_stack && !(access->flags & ACCESS_IMPLIED) &&
         access->flags & (ACCESS_READ | ACCESS_WRITE))
@@ -94,11 +94,11 @@ static void record_access(struct recorder *recorder, const struct map_instructio
 }
 
 static void note_taken_address(struct recorder *recorder, const struct map_instruction *instruction,
-                               const uintptr_t *general)
+                               const word_t *general)
 {
-    uintptr_t address = instruction->target < GENERAL_REGISTERS
-                            ? general[instruction->target]
-                            : recorder->recording.states.latest.general[REG_SP];
+    word_t address = instruction->target < GENERAL_REGISTERS
+                         ? general[instruction->target]
+                         : recorder->recording.states.latest.general[REG_SP];
     struct call *call = recorder->top->call;
     if (is_on_stack(address) && address < call->cfa)
         call->taken |= address_bit(call, address);
@@ -106,7 +106,7 @@ static void note_taken_address(struct recorder *recorder, const struct map_instr
 
 static SELDOM void record_rare_effects(struct recorder *recorder,
                                        const struct map_instruction *instruction,
-                                       const uintptr_t *general)
+                                       const word_t *general)
 {
     if (instruction->flags & INSTRUCTION_OPAQUE)
         recorder->machine->report_dirty_pages();
@@ -117,7 +117,7 @@ static SELDOM void record_rare_effects(struct recorder *recorder,
 }
 
 static void record_stack_move(struct recorder *recorder, const struct map_instruction *instruction,
-                              uintptr_t before, uintptr_t after)
+                              word_t before, word_t after)
 {
     unsigned operation = instruction->operation;
     if (after > before) {
@@ -140,7 +140,7 @@ static void record_stack_move(struct recorder *recorder, const struct map_instru
 }
 
 void record_effects(struct recorder *recorder, const struct map_instruction *instruction,
-                    const uintptr_t *general)
+                    const word_t *general)
 {
     const struct state *before = &recorder->recording.states.latest;
     if (instruction->access_count &&
@@ -164,7 +164,7 @@ enum {
 };
 
 /* Only CALL and RET need telling from the rest, to keep the call stack right. */
-SELDOM const struct map_instruction *describe_unknown(struct recorder *recorder, uintptr_t pc)
+SELDOM const struct map_instruction *describe_unknown(struct recorder *recorder, word_t pc)
 {
     uint8_t code[3] = {0};
     for (unsigned i = 0; i < sizeof code; i++)

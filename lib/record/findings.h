@@ -1,7 +1,7 @@
 /* What a program did wrong: the bare facts. lib/explain/finding.h puts them into words. */
 #pragma once
 
-#include "lib/machine.h"
+#include "lib/base/machine.h"
 
 enum finding_kind {
     FINDING_RETURN_ADDRESS_OVERWRITTEN,
@@ -20,14 +20,14 @@ enum finding_kind {
 struct finding {
     enum finding_kind kind;
     uint32_t step; /* NO_STEP for a fault after the recording was cut */
-    uintptr_t pc;
+    word_t pc;
     uint32_t call;     /* whose frame it concerns */
     uint32_t function; /* that call's */
     unsigned reg;      /* the register that it concerns, or REG_NONE */
-    uintptr_t address;
+    word_t address;
     uint32_t size;
     bool is_write;
-    uintptr_t expected, actual;
+    word_t expected, actual;
     uint32_t count, latest_step; /* set by findings_add */
 };
 

@@ -7,9 +7,9 @@
 
 /* One line as it was in one state. */
 struct line_view {
-    uintptr_t address;
+    word_t address;
     uint32_t state;
-    uintptr_t words[LINE_WORDS];
+    word_t words[LINE_WORDS];
     uint32_t stamps[LINE_SIZE];
 };
 
@@ -28,7 +28,7 @@ bool history_init(struct history *history, struct arena *arena)
     return true;
 }
 
-static void add_page(struct history *history, uintptr_t address, const uint8_t *bytes, size_t size)
+static void add_page(struct history *history, word_t address, const uint8_t *bytes, size_t size)
 {
     struct history_page *page = arena_take(history->arena, sizeof *page);
     if (!page)
@@ -47,7 +47,7 @@ SELDOM struct write_block *history_add_block(struct history *history, struct his
                                              unsigned line)
 {
     struct write_block *older = page->lines[line];
-    const uintptr_t *words = &page->words[line * LINE_WORDS];
+    const word_t *words = &page->words[line * LINE_WORDS];
     unsigned capacity = older ? MIN(older->capacity * 3u / 2, LARGEST_BLOCK) : FIRST_BLOCK;
     for (unsigned i = 0; !older && i < LINE_WORDS; i++)
         capacity += words[i] != 0;
@@ -63,7 +63,7 @@ SELDOM struct write_block *history_add_block(struct history *history, struct his
     return page->lines[line] = block;
 }
 
-static unsigned differing_bytes(uintptr_t a, uintptr_t b)
+static unsigned differing_bytes(word_t a, word_t b)
 {
     unsigned bytes = 0;
     for (unsigned i = 0; i < WORD; i++)
@@ -71,8 +71,8 @@ static unsigned differing_bytes(uintptr_t a, uintptr_t b)
     return bytes;
 }
 
-bool history_compare(struct history *history, uintptr_t address, const uint8_t *bytes, size_t size,
-                     uint32_t stamp, uintptr_t *low, uintptr_t *high)
+bool history_compare(struct history *history, word_t address, const uint8_t *bytes, size_t size,
+                     uint32_t stamp, word_t *low, word_t *high)
 {
     struct history_page *page = history_find(history, address);
     if (!page) {
@@ -93,7 +93,7 @@ bool history_compare(struct history *history, uintptr_t address, const uint8_t *
     return *high != 0;
 }
 
-void history_unmap(struct history *history, uintptr_t address, uint32_t stamp)
+void history_unmap(struct history *history, word_t address, uint32_t stamp)
 {
     struct history_page *page = history_find(history, address);
     if (page)
@@ -111,7 +111,7 @@ static const struct write_block *block_at(const struct write_block *block, uint3
 /* Whether a block writes any byte whose writer is still to be found. */
 static bool has_news(const struct write_block *block, const uint8_t *found)
 {
-    uintptr_t news = 0;
+    word_t news = 0;
     for (unsigned i = 0; i < LINE_WORDS; i += WORD)
         news |= *(const loose_word *)(block->bytes + i) & ~*(const loose_word *)(found + i);
     return news != 0;
@@ -142,7 +142,7 @@ static void rebuild_line(struct line_view *view, const struct write_block *newes
 }
 
 static const struct line_view *view_line(const struct history *history,
-                                         const struct write_block *newest, uintptr_t address,
+                                         const struct write_block *newest, word_t address,
                                          uint32_t state)
 {
     address = align_down(address, LINE_SIZE);
@@ -155,7 +155,7 @@ static const struct line_view *view_line(const struct history *history,
     return view;
 }
 
-bool history_read(const struct history *history, uint32_t state, uintptr_t address, void *to,
+bool history_read(const struct history *history, uint32_t state, word_t address, void *to,
                   size_t size)
 {
     bool known = true;
@@ -168,17 +168,16 @@ bool history_read(const struct history *history, uint32_t state, uintptr_t addre
             continue;
         }
         const struct write_block *newest = page->lines[address % PAGE_SIZE / LINE_SIZE];
-        const uintptr_t *words = newest
-                                     ? view_line(history, newest, address, state)->words
+        const word_t *words = newest ? view_line(history, newest, address, state)->words
                                      : &page->words[address % PAGE_SIZE / LINE_SIZE * LINE_WORDS];
         memcpy((uint8_t *)to + done, (const uint8_t *)words + address % LINE_SIZE, count);
     }
     return known;
 }
 
-uintptr_t history_word(const struct history *history, uint32_t state, uintptr_t address)
+word_t history_word(const struct history *history, uint32_t state, word_t address)
 {
-    uintptr_t word;
+    word_t word;
     history_read(history, state, address, &word, WORD);
     return word;
 }
@@ -195,8 +194,7 @@ static uint32_t line_stamp(const struct write_block *newest, uint32_t state)
     return write->stamp;
 }
 
-uint32_t history_stamp(const struct history *history, uint32_t state, uintptr_t address,
-                       size_t size)
+uint32_t history_stamp(const struct history *history, uint32_t state, word_t address, size_t size)
 {
     uint32_t latest = 0;
     for (size_t count; size; size -= count, address += count) {

@@ -1,6 +1,6 @@
 #include "lib/record/output.h"
 
-#include "lib/bytes.h"
+#include "lib/base/bytes.h"
 
 #define BYTES_PER_PIECE 16u
 

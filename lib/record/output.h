@@ -3,7 +3,7 @@
  * even after the recording has run out of memory. */
 #pragma once
 
-#include "lib/arena.h"
+#include "lib/base/arena.h"
 
 #define OUTPUT_LIMIT  (4u << 20)
 #define REFUSAL_LIMIT 16u
@@ -16,7 +16,7 @@ struct output_piece {
 
 struct refusal {
     uint32_t stamp;
-    uintptr_t number;
+    word_t number;
     const char *name; /* may be NULL */
 };
 

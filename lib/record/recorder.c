@@ -39,7 +39,7 @@ bool recorder_init(struct recorder *recorder, const struct recorder_machine *mac
 }
 
 /* The instruction at `pc` if it is the program's own, else NULL. */
-static inline const struct map_instruction *own_instruction(struct recorder *recorder, uintptr_t pc)
+static inline const struct map_instruction *own_instruction(struct recorder *recorder, word_t pc)
 {
     if (pc - recorder->code_low < recorder->code_size) {
         const struct map_instruction *instruction = recorder->instructions[pc - recorder->code_low];
@@ -54,8 +54,8 @@ static inline const struct map_instruction *own_instruction(struct recorder *rec
     return NULL;
 }
 
-static inline bool add_state(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                             uintptr_t pc)
+static inline bool add_state(struct recorder *recorder, const word_t *general, word_t flags,
+                             word_t pc)
 {
     struct recording *recording = &recorder->recording;
     states_set(&recording->states, FIELD_CALL, recorder->top ? recorder->top->index : NO_CALL);
@@ -65,8 +65,7 @@ static inline bool add_state(struct recorder *recorder, const uintptr_t *general
     return false;
 }
 
-bool recorder_start(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                    uintptr_t pc)
+bool recorder_start(struct recorder *recorder, const word_t *general, word_t flags, word_t pc)
 {
     const struct map_instruction *first = own_instruction(recorder, pc);
     bool is_entry = recorder->recording.map.header->start_kind == START_AT_ENTRY;
@@ -86,7 +85,7 @@ static void end_library_step(struct recorder *recorder)
 }
 
 static SELDOM void leave_own_code(struct recorder *recorder, unsigned operation,
-                                  const uintptr_t *general, uintptr_t pc)
+                                  const word_t *general, word_t pc)
 {
     recorder->running = NULL;
     recorder->left_at = recorder->recording.stepped;
@@ -110,14 +109,14 @@ static bool is_waiting_in(const struct recorder *recorder, uint32_t function)
     const struct recording *recording = &recorder->recording;
     if (!recorder->top)
         return false;
-    uintptr_t pc = states_get(&recording->states, recorder->top->step).pc;
+    word_t pc = states_get(&recording->states, recorder->top->step).pc;
     const struct map_instruction *instruction = map_instruction_at(&recording->map, pc);
     return instruction && instruction->function == function;
 }
 
 /* Own code runs again: after a return, after longjmp, or because a library calls it. */
 static SELDOM bool enter_own_code(struct recorder *recorder, const struct map_instruction *next,
-                                  const uintptr_t *general)
+                                  const word_t *general)
 {
     const struct map *map = &recorder->recording.map;
     const struct map_function *function =
@@ -134,8 +133,8 @@ static SELDOM bool enter_own_code(struct recorder *recorder, const struct map_in
 }
 
 /* Follows the own instruction that just ran to where it led. Returns the instruction there. */
-static inline const struct map_instruction *follow(struct recorder *recorder,
-                                                   const uintptr_t *general, uintptr_t pc)
+static inline const struct map_instruction *follow(struct recorder *recorder, const word_t *general,
+                                                   word_t pc)
 {
     unsigned operation = recorder->running->operation;
     record_effects(recorder, recorder->running, general);
@@ -162,8 +161,7 @@ static inline const struct map_instruction *follow(struct recorder *recorder,
     return next;
 }
 
-bool recorder_step(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                   uintptr_t pc)
+bool recorder_step(struct recorder *recorder, const word_t *general, word_t flags, word_t pc)
 {
     struct recording *recording = &recorder->recording;
     recording->stepped++;
@@ -190,8 +188,7 @@ bool recorder_step(struct recorder *recorder, const uintptr_t *general, uintptr_
     return false;
 }
 
-SELDOM void recorder_stop(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                          uintptr_t pc)
+SELDOM void recorder_stop(struct recorder *recorder, const word_t *general, word_t flags, word_t pc)
 {
     struct recording *recording = &recorder->recording;
     if (recorder->running) {

@@ -12,7 +12,7 @@ struct recorder_machine {
     /* Calls recorder_page for each page that was written since the last time. */
     void (*report_dirty_pages)(void);
     void (*read_floats)(struct floats *floats);
-    bool (*is_code)(uintptr_t address);
+    bool (*is_code)(word_t address);
 };
 
 #define CALLEE_SAVED_COUNT __builtin_popcount(CALLEE_SAVED)
@@ -21,10 +21,10 @@ struct recorder_machine {
 struct live_call {
     struct call *call;
     uint32_t index;
-    uint32_t step;         /* its latest step that called or left own code */
-    uint32_t saved;        /* bit n: register n is in a live save */
-    uintptr_t lowest_save; /* the address of its lowest live save; else of its return address */
-    uintptr_t entry[CALLEE_SAVED_COUNT]; /* what it must give back, by register number */
+    uint32_t step;      /* its latest step that called or left own code */
+    uint32_t saved;     /* bit n: register n is in a live save */
+    word_t lowest_save; /* the address of its lowest live save; else of its return address */
+    word_t entry[CALLEE_SAVED_COUNT]; /* what it must give back, by register number */
 };
 
 struct recorder {
@@ -34,7 +34,7 @@ struct recorder {
 
     /* For each byte of own code, the instruction that starts there, or NULL. */
     const struct map_instruction **instructions;
-    uintptr_t code_low, code_size;
+    word_t code_low, code_size;
 
     const struct map_instruction *running; /* NULL while a library runs */
     struct map_instruction unknown;        /* stands in for one that the map does not have */
@@ -53,17 +53,14 @@ bool recorder_init(struct recorder *recorder, const struct recorder_machine *mac
 
 /* A page of the program holds `bytes`. Call it for every page before recorder_start, and for each
  * new one after that. */
-void recorder_page(struct recorder *recorder, uintptr_t address, const uint8_t *bytes);
+void recorder_page(struct recorder *recorder, word_t address, const uint8_t *bytes);
 
 /* Each takes the registers that the program has now, and returns whether to go on stepping. */
-bool recorder_start(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                    uintptr_t pc);
-bool recorder_step(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                   uintptr_t pc);
+bool recorder_start(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
+bool recorder_step(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
 
 /* The program is over, with these registers. Not needed after a cut. */
-void recorder_stop(struct recorder *recorder, const uintptr_t *general, uintptr_t flags,
-                   uintptr_t pc);
+void recorder_stop(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
 
 /* Completes the recording, in every case. */
 void recorder_finish(struct recorder *recorder, struct outcome outcome);

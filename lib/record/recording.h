@@ -4,8 +4,8 @@
  * there are steps. A library call is one step. */
 #pragma once
 
-#include "lib/map.h"
-#include "lib/outcome.h"
+#include "lib/format/map.h"
+#include "lib/format/outcome.h"
 #include "lib/record/findings.h"
 #include "lib/record/history.h"
 #include "lib/record/output.h"
@@ -21,7 +21,7 @@ enum origin {
 
 /* One activation of a function. Calls are numbered in the order in which they began. */
 struct call {
-    uintptr_t cfa;          /* the stack pointer before the CALL */
+    word_t cfa;             /* the stack pointer before the CALL */
     uint32_t function;      /* MAP_NONE for code that the map does not know, such as a trampoline */
     uint32_t parent;        /* or NO_CALL */
     uint32_t far_parent;    /* up to FAR_PARENT_SPAN levels out, for crossing deep stacks */
@@ -51,7 +51,7 @@ struct save {
 };
 
 /* The x87 and SSE registers are kept as memory, at an address that no program can map. */
-#define FLOATS_ADDRESS ((uintptr_t)0 - PAGE_SIZE)
+#define FLOATS_ADDRESS ((word_t)0 - PAGE_SIZE)
 
 struct floats {
     uint8_t xmm[GENERAL_REGISTERS][16];
@@ -79,8 +79,8 @@ struct recording {
     uint32_t pending_length; /* how many instructions ran out there; 0 for a wild jump */
 
     struct outcome outcome;
-    uintptr_t final_pc, final_sp;                  /* where the program ended, even after a cut */
-    const char *(*region_name)(uintptr_t address); /* "libc.so.6", "the heap"; or NULL */
+    word_t final_pc, final_sp;                  /* where the program ended, even after a cut */
+    const char *(*region_name)(word_t address); /* "libc.so.6", "the heap"; or NULL */
     const char *no_nx; /* why the machine let the program run code on a stack that forbids it */
 };
 
@@ -111,16 +111,16 @@ static inline bool has_return_address(const struct call *call)
 }
 
 /* Distant addresses share a bit, which errs on the side of "taken". */
-static inline uint32_t address_bit(const struct call *call, uintptr_t address)
+static inline uint32_t address_bit(const struct call *call, word_t address)
 {
     return 1u << (call->cfa - 1 - address) / 4 % 32;
 }
 
 /* The address of a memory operand, from the state before its instruction. */
-static inline uintptr_t access_address(const struct map *map, const struct map_access *access,
-                                       const struct state *state)
+static inline word_t access_address(const struct map *map, const struct map_access *access,
+                                    const struct state *state)
 {
-    uintptr_t address = (uintptr_t)(intptr_t)access->displacement;
+    word_t address = (word_t)(signed_word_t)access->displacement;
     if (access->base != REG_NONE)
         address += state->general[access->base];
     else if (access->flags & ACCESS_RELATIVE)

@@ -54,7 +54,7 @@ static void apply_changes(struct state_reader *reader, uint32_t state_count)
             reader->state.fields[field] = *(const loose_word *)(next + 1);
             next += 1 + WORD;
         } else {
-            reader->state.fields[field] += (uintptr_t)(int16_t)(*(const loose_u16 *)(next + 1));
+            reader->state.fields[field] += (word_t)(int16_t)(*(const loose_u16 *)(next + 1));
             next += 3;
         }
         state_count -= field == FIELD_PC;

@@ -5,8 +5,8 @@
  * is stored whole, which makes any state a short decode away. */
 #pragma once
 
-#include "lib/arena.h"
-#include "lib/bytes.h"
+#include "lib/base/arena.h"
+#include "lib/base/bytes.h"
 
 #define NO_STEP UINT32_MAX
 #define NO_CALL UINT32_MAX
@@ -16,13 +16,13 @@ enum { FIELD_FLAGS = GENERAL_REGISTERS, FIELD_CALL, FIELD_LIBRARY, FIELD_PC, FIE
 struct state {
     union {
         struct {
-            uintptr_t general[GENERAL_REGISTERS];
-            uintptr_t flags;
-            uintptr_t call;    /* the innermost live call, or NO_CALL */
-            uintptr_t library; /* the latest state that library code led up to; 0 for none */
-            uintptr_t pc;
+            word_t general[GENERAL_REGISTERS];
+            word_t flags;
+            word_t call;    /* the innermost live call, or NO_CALL */
+            word_t library; /* the latest state that library code led up to; 0 for none */
+            word_t pc;
         };
-        uintptr_t fields[FIELD_COUNT];
+        word_t fields[FIELD_COUNT];
     };
 };
 
@@ -58,11 +58,11 @@ bool states_next(struct state_reader *reader);
 bool states_add_key(struct states *states);
 
 static inline uint8_t *state_encode(uint8_t *next, struct state *latest, unsigned field,
-                                    uintptr_t value)
+                                    word_t value)
 {
-    uintptr_t difference = value - latest->fields[field];
+    word_t difference = value - latest->fields[field];
     latest->fields[field] = value;
-    if (__builtin_expect(difference == (uintptr_t)(int16_t)difference, 1)) {
+    if (__builtin_expect(difference == (word_t)(int16_t)difference, 1)) {
         /* One store for all three bytes; the fourth is overwritten by what follows. */
         *(loose_u32 *)next = (uint32_t)difference << 8 | field;
         return next + 3;
@@ -73,7 +73,7 @@ static inline uint8_t *state_encode(uint8_t *next, struct state *latest, unsigne
 }
 
 /* Changes a field for the state that states_add is about to finish; once a state at most. */
-static inline void states_set(struct states *states, unsigned field, uintptr_t value)
+static inline void states_set(struct states *states, unsigned field, word_t value)
 {
     if (states->latest.fields[field] != value)
         states->next = state_encode(states->next, &states->latest, field, value);
@@ -83,17 +83,16 @@ static inline void states_set(struct states *states, unsigned field, uintptr_t v
 bool states_init(struct states *states, struct arena *arena);
 
 /* r8 to r15 seldom change, so one branch asks about all of them. */
-static inline bool upper_registers_differ(const struct state *latest, const uintptr_t *general)
+static inline bool upper_registers_differ(const struct state *latest, const word_t *general)
 {
-    uintptr_t differences = 0;
+    word_t differences = 0;
 #pragma GCC unroll 8
     for (unsigned field = REG_R8; field < GENERAL_REGISTERS; field++)
         differences |= general[field] ^ latest->general[field];
     return __builtin_expect(differences != 0, 0);
 }
 
-static inline bool states_add(struct states *states, const uintptr_t *general, uintptr_t flags,
-                              uintptr_t pc)
+static inline bool states_add(struct states *states, const word_t *general, word_t flags, word_t pc)
 {
     struct state *latest = &states->latest;
     uint8_t *next = states->next;

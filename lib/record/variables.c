@@ -35,7 +35,7 @@ bool block_is_open(const struct activation *activation, uint32_t block)
 }
 
 bool location_place(const struct activation *activation, const struct map_location *location,
-                    uintptr_t *address)
+                    word_t *address)
 {
     const struct call *call = activation->call;
     bool is_anchored = location->where == WHERE_ANCHORED && location->reg < GENERAL_REGISTERS;
@@ -50,17 +50,17 @@ bool location_place(const struct activation *activation, const struct map_locati
         *address = states_get(&activation->recording->states, call->first).general[location->reg];
     else
         return false;
-    *address += (uintptr_t)(intptr_t)location->offset;
+    *address += (word_t)(signed_word_t)location->offset;
     return true;
 }
 
 bool location_word(const struct activation *activation, const struct map_location *location,
-                   uintptr_t *word)
+                   word_t *word)
 {
     const struct history *history = &activation->recording->history;
-    uintptr_t address;
+    word_t address;
     if (location->where == WHERE_CONSTANT) {
-        *word = (uintptr_t)(intptr_t)location->offset;
+        *word = (word_t)(signed_word_t)location->offset;
     } else if (location->where == WHERE_REGISTER && location->reg < GENERAL_REGISTERS) {
         *word = activation->state.general[location->reg];
     } else if (location_place(activation, location, &address) &&
@@ -71,12 +71,12 @@ bool location_word(const struct activation *activation, const struct map_locatio
     } else {
         return false;
     }
-    *word += (uintptr_t)(intptr_t)location->then;
+    *word += (word_t)(signed_word_t)location->then;
     return true;
 }
 
 bool location_address(const struct activation *activation, const struct map_location *location,
-                      uintptr_t *address)
+                      word_t *address)
 {
     return location->indirect ? location_word(activation, location, address)
                               : location_place(activation, location, address);
@@ -88,7 +88,7 @@ void variable_counts(const struct activation *activation, const struct map_varia
     for (uint32_t i = 0; i < variable->bound.count; i++) {
         const struct map_location *location =
             &activation->recording->map.locations[variable->bound.first + i];
-        uintptr_t count; /* only its low half: the bound may be an int */
+        word_t count; /* only its low half: the bound may be an int */
         if (location_applies(activation, location) && location_word(activation, location, &count))
             counts[location->dimension] = (uint32_t)count;
     }
@@ -116,7 +116,7 @@ bool location_extent(const struct activation *activation, const struct map_varia
                      const struct map_location *location, struct extent *extent)
 {
     if (location->where == WHERE_CFA && !location->indirect) /* the usual case, without a call */
-        extent->address = activation->call->cfa + (uintptr_t)(intptr_t)location->offset;
+        extent->address = activation->call->cfa + (word_t)(signed_word_t)location->offset;
     else if (!location_address(activation, location, &extent->address))
         return false;
     uint32_t whole_size = variable->bound.count
@@ -129,7 +129,7 @@ bool location_extent(const struct activation *activation, const struct map_varia
 }
 
 static bool covers(const struct activation *activation, const struct map_variable *variable,
-                   struct map_span rows, uintptr_t address, struct extent *extent)
+                   struct map_span rows, word_t address, struct extent *extent)
 {
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct map_location *location = &activation->recording->map.locations[rows.first + i];
@@ -141,7 +141,7 @@ static bool covers(const struct activation *activation, const struct map_variabl
     return false;
 }
 
-const struct map_variable *variable_at(const struct activation *activation, uintptr_t address,
+const struct map_variable *variable_at(const struct activation *activation, word_t address,
                                        struct extent *extent)
 {
     uint32_t count;
@@ -154,7 +154,7 @@ const struct map_variable *variable_at(const struct activation *activation, uint
 }
 
 bool library_may_have_written(const struct activation *activation, const struct state *state,
-                              uintptr_t address, uint32_t size)
+                              word_t address, uint32_t size)
 {
     const struct call *call = activation->call;
     if (state->library <= call->first)

@@ -21,7 +21,7 @@ const struct map_variable *activation_variables(const struct activation *activat
 
 static inline bool pc_is_in(const struct activation *activation, uint32_t low, uint32_t high)
 {
-    uintptr_t place = activation->state.pc - activation->recording->map.base;
+    word_t place = activation->state.pc - activation->recording->map.base;
     return place >= low && place < high;
 }
 
@@ -35,7 +35,7 @@ static inline bool variable_in_scope(const struct activation *activation,
 
 /* A variable, or one piece of it, in memory. */
 struct extent {
-    uintptr_t address;
+    word_t address;
     uint32_t size;
     uint32_t offset; /* of this piece in the variable */
     bool is_whole;
@@ -52,15 +52,15 @@ static inline bool location_applies(const struct activation *activation,
 
 /* The memory that a row names, before any indirection. */
 bool location_place(const struct activation *activation, const struct map_location *location,
-                    uintptr_t *address);
+                    word_t *address);
 
 /* The word that a row holds, plus its `then`. */
 bool location_word(const struct activation *activation, const struct map_location *location,
-                   uintptr_t *word);
+                   word_t *word);
 
 /* Where the variable starts, by that row. */
 bool location_address(const struct activation *activation, const struct map_location *location,
-                      uintptr_t *address);
+                      word_t *address);
 
 /* Also false if the row is not in memory, or if it is a VLA's whose size is not known now. */
 bool location_extent(const struct activation *activation, const struct map_variable *variable,
@@ -74,13 +74,13 @@ void variable_counts(const struct activation *activation, const struct map_varia
 uint32_t array_size(const struct map *map, uint32_t index, const uint32_t counts[MAP_DIMENSIONS]);
 
 /* The variable in scope that covers `address`, with its extent; NULL if there is none. */
-const struct map_variable *variable_at(const struct activation *activation, uintptr_t address,
+const struct map_variable *variable_at(const struct activation *activation, word_t address,
                                        struct extent *extent);
 
 /* A library's store of an equal value leaves no trace. This says whether, up to `state`, one ran
  * that could know these bytes' address. */
 bool library_may_have_written(const struct activation *activation, const struct state *state,
-                              uintptr_t address, uint32_t size);
+                              word_t address, uint32_t size);
 
 /* Writes up to this stamp were not to the call's variables: unoptimised code sets none before its
  * prologue ends, though it may push a register just to make room for them. */

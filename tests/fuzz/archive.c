@@ -1,6 +1,6 @@
 /* Whatever is found in an archive lies inside it, even if the archive is damaged. */
-#include "lib/archive.h"
-#include "lib/machine.h"
+#include "lib/format/archive.h"
+#include "lib/base/machine.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

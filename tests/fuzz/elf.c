@@ -1,6 +1,6 @@
 /* Whatever the ELF reader accepts can be loaded without another check. */
-#include "lib/elf.h"
-#include "lib/machine.h"
+#include "lib/format/elf.h"
+#include "lib/base/machine.h"
 #include "tests/fuzz/fuzz.h"
 
 static void use(const struct elf *elf)

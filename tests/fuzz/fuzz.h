@@ -2,7 +2,7 @@
  * so that the sanitizers see any promise that the reader failed to check. */
 #pragma once
 
-#include "lib/bytes.h"
+#include "lib/base/bytes.h"
 
 #include <assert.h>
 

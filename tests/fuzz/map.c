@@ -1,5 +1,5 @@
 /* Every reference in a map that opens can be followed blindly. */
-#include "lib/map.h"
+#include "lib/format/map.h"
 #include "tests/fuzz/fuzz.h"
 
 static struct bytes file;

@@ -1,5 +1,5 @@
 /* Any command line gives options that are in range, and an error that is one line of plain text. */
-#include "lib/options.h"
+#include "lib/format/options.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The boot archive's reader. */
-#include "lib/archive.h"
+#include "lib/format/archive.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

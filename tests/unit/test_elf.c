@@ -1,5 +1,5 @@
 /* The ELF reader, on files laid out with the C library's own structs. */
-#include "lib/elf.h"
+#include "lib/format/elf.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

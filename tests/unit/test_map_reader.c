@@ -1,5 +1,5 @@
 /* Opening a map, and its look-ups. */
-#include "lib/map.h"
+#include "lib/format/map.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* Motions and the score, on recordings that are written out here call by call. */
-#include "lib/stepper/motion.h"
-#include "lib/stepper/predict.h"
+#include "lib/explain/motion.h"
+#include "lib/explain/predict.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The kernel's command line. */
-#include "lib/options.h"
+#include "lib/format/options.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* Fonts, code page 437 and drawing on a framebuffer. */
-#include "lib/cp437.h"
-#include "lib/font.h"
-#include "lib/pixels.h"
+#include "lib/views/screen/cp437.h"
+#include "lib/views/screen/font.h"
+#include "lib/views/screen/pixels.h"
 
 #include <iconv.h>
 #include <setjmp.h>

@@ -1,5 +1,5 @@
 /* The set of free pages, against a plain array of them. */
-#include "lib/ranges.h"
+#include "lib/base/ranges.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* The plan of an address space, against a model that has one entry for each address. */
-#include "lib/machine.h"
-#include "lib/regions.h"
+#include "lib/base/machine.h"
+#include "lib/base/regions.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

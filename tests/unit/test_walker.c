@@ -1,5 +1,5 @@
 /* The EBP-chain walker on seeded random stacks, sound and corrupt. */
-#include "lib/walker.h"
+#include "lib/base/walker.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-/* Turns a program into its map (see lib/map_format.h). */
+/* Turns a program into its map (see lib/format/map_format.h). */
 #pragma once
 
 #include <glib.h>

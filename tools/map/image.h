@@ -2,7 +2,7 @@
  * places as they are read. Names point into the file, and last until image_close. */
 #pragma once
 
-#include "lib/map_format.h"
+#include "lib/format/map_format.h"
 
 #include <elfutils/libdw.h>
 #include <gelf.h>

@@ -1,7 +1,7 @@
 /* A map while it is being written: one growing array for each table. */
 #pragma once
 
-#include "lib/map_format.h"
+#include "lib/format/map_format.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 /* The kernel's document for a diagram, parsed. It has one step. */
 #pragma once
 
-#include "tools/error.h"
+#include "tools/base/error.h"
 
 #include <jansson.h>
 #include <stdint.h>

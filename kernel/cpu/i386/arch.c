@@ -3,7 +3,7 @@
 
 #include "kernel/cpu/cpu.h"
 #include "kernel/fault.h"
-#include "lib/bytes.h"
+#include "lib/base/bytes.h"
 
 /* The task state segment. A trap from ring 3 takes its stack from here. */
 struct tss {

@@ -1,0 +1,101 @@
+#include "kernel/player/display.h"
+
+#include "kernel/drivers/console.h"
+#include "kernel/drivers/screen.h"
+#include "kernel/drivers/serial.h"
+#include "lib/views/screen/ansi.h"
+
+enum { KEY_REDRAW = 'L' - '@' };
+
+static struct grid grid;
+static struct terminal terminal;
+static unsigned terminal_columns, terminal_rows;
+static bool is_unattended;
+
+static char line_buffer[1024];
+static struct text line = {line_buffer, 0, sizeof line_buffer, serial_write};
+
+static void set_terminal_size(unsigned columns, unsigned rows)
+{
+    terminal_columns = columns ? columns : LEAST_COLUMNS;
+    terminal_rows = rows ? rows : LEAST_ROWS;
+    ansi_forget(&terminal);
+}
+
+void display_open(const struct options *options)
+{
+    console_flush();
+    is_unattended = !options->host || options->autoplay;
+    set_terminal_size(options->columns, options->rows);
+}
+
+static void paint_at_size(painter *paint, void *context, unsigned columns, unsigned rows)
+{
+    grid_reset(&grid, columns, rows);
+    if (columns >= LEAST_COLUMNS && rows >= LEAST_ROWS) {
+        paint(&grid, context);
+        return;
+    }
+    TEXT(plea, 100);
+    text_printf(plea, "The terminal is %ux%u. Please make it at least %dx%d.", columns, rows,
+                LEAST_COLUMNS, LEAST_ROWS);
+    struct pen pen = pen_in(&grid, (struct area){0, 0, grid.columns, grid.rows});
+    pen_wrap(&pen, plea->string);
+}
+
+static void copy_to_screen(void)
+{
+    for (int row = 0; row < grid.rows; row++)
+        for (int column = 0; column < grid.columns; column++)
+            screen_put((unsigned)column, (unsigned)row, grid.cells[row][column]);
+}
+
+/* Where the two differ in size, the grid is laid out for each in turn. */
+void display_show(painter *paint, void *context)
+{
+    unsigned columns = screen_columns(), rows = screen_rows();
+    if (columns) {
+        paint_at_size(paint, context, columns, rows);
+        copy_to_screen();
+    }
+    if (!serial_present())
+        return;
+    if (columns != terminal_columns || rows != terminal_rows)
+        paint_at_size(paint, context, terminal_columns, terminal_rows);
+    ansi_update(&line, &terminal, &grid);
+    text_flush(&line);
+}
+
+int display_ask(painter *paint, void *context, uint32_t milliseconds)
+{
+    for (;;) {
+        int key = input_wait(0);
+        if (key == KEY_NONE) {
+            display_show(paint, context);
+            key = input_wait(milliseconds);
+        }
+        if (key == KEY_RESIZE) {
+            unsigned columns, rows;
+            input_terminal_size(&columns, &rows);
+            set_terminal_size(columns, rows);
+        } else if (key == KEY_REDRAW) {
+            ansi_forget(&terminal);
+        } else {
+            is_unattended &= key == KEY_NONE;
+            return key;
+        }
+    }
+}
+
+bool display_is_unattended(void)
+{
+    return is_unattended;
+}
+
+void display_close(void)
+{
+    grid_reset(&grid, screen_columns(), screen_rows());
+    copy_to_screen();
+    ansi_restore(&line, &terminal);
+    text_flush(&line);
+}

@@ -1,0 +1,28 @@
+/* The few standard functions that freestanding code may call. The host's C library has them;
+ * the kernel's are in kernel/runtime.c. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if __STDC_HOSTED__
+#include <string.h>
+#else
+void *memcpy(void *to, const void *from, size_t size);
+void *memmove(void *to, const void *from, size_t size);
+void *memset(void *to, int byte, size_t size);
+int memcmp(const void *a, const void *b, size_t size);
+size_t strlen(const char *string);
+int strcmp(const char *a, const char *b);
+int strncmp(const char *a, const char *b, size_t size);
+#endif
+
+/* Bytes that somebody else owns. `data` is NULL for "no such thing", which differs from empty. */
+struct bytes {
+    const uint8_t *data;
+    size_t size;
+};
+
+/* x86 reads and writes at any alignment; these types tell the compiler so. */
+typedef uint16_t __attribute__((aligned(1), may_alias)) loose_u16;
+typedef uint32_t __attribute__((aligned(1), may_alias)) loose_u32;

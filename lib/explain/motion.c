@@ -1,0 +1,237 @@
+#include "lib/explain/motion.h"
+
+#include "lib/explain/finding.h"
+
+/* A rep instruction can stay on its line for millions of steps; a line step stops on the way. */
+enum { LONGEST_LINE = 4096 };
+enum { STEPS_LOOKED_AT = 400, CALLS_LOOKED_PAST = 12 };
+
+uint32_t motion_start(const struct recording *recording, uint32_t step)
+{
+    (void)recording;
+    return step ? 0 : NO_STEP;
+}
+
+uint32_t motion_end(const struct recording *recording, uint32_t step)
+{
+    return step < recording->steps ? recording->steps : NO_STEP;
+}
+
+uint32_t motion_forward(const struct recording *recording, uint32_t step)
+{
+    return step < recording->steps ? step + 1 : NO_STEP;
+}
+
+uint32_t motion_back(const struct recording *recording, uint32_t step)
+{
+    (void)recording;
+    return step ? step - 1 : NO_STEP;
+}
+
+static const struct call *call_at(const struct recording *recording, uint32_t step)
+{
+    uint32_t index = (uint32_t)states_get(&recording->states, step).call;
+    return index == NO_CALL ? NULL : recording_call(recording, index);
+}
+
+/* The step of the call at `depth` that is in progress at `step`; NO_STEP unless a deeper call is
+ * running. */
+static uint32_t step_in_progress(const struct recording *recording, uint32_t step, uint32_t depth)
+{
+    const struct call *call = call_at(recording, step);
+    if (!call || call->depth <= depth)
+        return NO_STEP;
+    while (call->depth > depth + 1) {
+        bool is_far = call->far_parent != NO_CALL &&
+                      recording_call(recording, call->far_parent)->depth > depth;
+        call = recording_call(recording, is_far ? call->far_parent : call->parent);
+    }
+    return call->parent_step;
+}
+
+/* One instruction can start many calls in a row: qsort's callbacks, or a chain of tail calls. They
+ * are a single run of steps, so its end is found by halving. */
+uint32_t motion_over(const struct recording *recording, uint32_t step)
+{
+    const struct call *call = call_at(recording, step);
+    if (!call || step == recording->steps)
+        return motion_forward(recording, step);
+    uint32_t low = step + 1, high = recording->steps;
+    while (low < high) {
+        uint32_t middle = low == step + 1 ? low : low + (high - low) / 2;
+        if (step_in_progress(recording, middle, call->depth) == step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t motion_back_over(const struct recording *recording, uint32_t step)
+{
+    const struct call *call = call_at(recording, step);
+    uint32_t calling = call && step ? step_in_progress(recording, step - 1, call->depth) : NO_STEP;
+    return calling != NO_STEP ? calling : motion_back(recording, step);
+}
+
+uint32_t motion_finish(const struct recording *recording, uint32_t step)
+{
+    const struct call *call = call_at(recording, step);
+    if (!call || call->end == NO_STEP)
+        return motion_end(recording, step);
+    const struct call *next = call_at(recording, call->end);
+    if (!next || next->origin != ORIGIN_TAIL || next->first != call->end)
+        return call->end;
+    return call->parent == NO_CALL ? recording->steps : motion_over(recording, call->parent_step);
+}
+
+uint32_t motion_to_caller(const struct recording *recording, uint32_t step)
+{
+    const struct call *call = call_at(recording, step);
+    if (call && call->parent != NO_CALL)
+        return call->parent_step;
+    return call && call->first < step ? call->first : NO_STEP;
+}
+
+static bool starts_line(const struct map *map, const struct state *before, const struct state *now)
+{
+    if (now->call != before->call || now->pc < before->pc)
+        return true;
+    const struct map_instruction *old = map_instruction_at(map, before->pc);
+    const struct map_instruction *new = map_instruction_at(map, now->pc);
+    return !old || !new || !new->line || new->line != old->line || new->file != old->file;
+}
+
+/* The first or the last step in [from, to] that starts a line; `from` is not 0. */
+static uint32_t find_line(const struct recording *recording, uint32_t from, uint32_t to, bool first)
+{
+    struct state_reader reader;
+    states_seek(&reader, &recording->states, from - 1);
+    uint32_t found = NO_STEP;
+    for (uint32_t step = from; step <= to && !(first && found != NO_STEP); step++) {
+        struct state before = reader.state;
+        states_next(&reader);
+        if (step % LONGEST_LINE == 0 || starts_line(&recording->map, &before, &reader.state))
+            found = step;
+    }
+    return found;
+}
+
+uint32_t motion_next_line(const struct recording *recording, uint32_t step)
+{
+    uint32_t found = find_line(recording, step + 1, recording->steps, true);
+    return found != NO_STEP ? found : motion_end(recording, step);
+}
+
+/* States are read forward, so the search goes back a stretch at a time. */
+uint32_t motion_previous_line(const struct recording *recording, uint32_t step)
+{
+    for (uint32_t end = step, from; end > 1; end = from) {
+        from = end > STATE_KEY_INTERVAL ? end - STATE_KEY_INTERVAL : 1;
+        uint32_t found = find_line(recording, from, end - 1, false);
+        if (found != NO_STEP)
+            return found;
+    }
+    return motion_start(recording, step);
+}
+
+static uint32_t calls_begun_before(const struct recording *recording, uint32_t step)
+{
+    uint32_t low = 0, high = recording->calls.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (recording_call(recording, middle)->first < step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t motion_next_call(const struct recording *recording, uint32_t step)
+{
+    uint32_t index = calls_begun_before(recording, step + 1);
+    if (index == recording->calls.count)
+        return NO_STEP;
+    uint32_t first = recording_call(recording, index)->first;
+    return first <= recording->steps ? first : NO_STEP;
+}
+
+uint32_t motion_previous_call(const struct recording *recording, uint32_t step)
+{
+    uint32_t count = calls_begun_before(recording, step);
+    return count ? recording_call(recording, count - 1)->first : NO_STEP;
+}
+
+uint32_t finding_stop(const struct recording *recording, const struct finding *finding)
+{
+    uint32_t moment = finding_moment(finding);
+    return MIN(moment, recording->steps);
+}
+
+uint32_t motion_next_finding(const struct recording *recording, uint32_t step)
+{
+    uint32_t best = NO_STEP;
+    for (uint32_t i = 0; i < recording->findings.count; i++) {
+        uint32_t stop = finding_stop(recording, &recording->findings.list[i]);
+        if (stop > step && stop < best)
+            best = stop;
+    }
+    return best;
+}
+
+uint32_t motion_previous_finding(const struct recording *recording, uint32_t step)
+{
+    uint32_t best = NO_STEP;
+    for (uint32_t i = 0; i < recording->findings.count; i++) {
+        uint32_t stop = finding_stop(recording, &recording->findings.list[i]);
+        if (stop < step && (best == NO_STEP || stop > best))
+            best = stop;
+    }
+    return best;
+}
+
+struct peak {
+    uint32_t step;
+    word_t pc, sp;
+};
+
+/* Keeps the list in order, lowest first, and drops what no longer fits. */
+static unsigned add_peak(struct peak *peaks, unsigned count, struct peak peak)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (peaks[i].pc == peak.pc && peaks[i].sp == peak.sp)
+            return count;
+    unsigned place = count;
+    for (; place && peaks[place - 1].sp > peak.sp; place--)
+        peaks[place] = peaks[place - 1];
+    peaks[place] = peak;
+    return MIN(count + 1, PEAK_LIMIT);
+}
+
+unsigned peak_steps(const struct recording *recording, uint32_t call, uint32_t steps[PEAK_LIMIT])
+{
+    struct state_reader reader;
+    uint32_t step = recording_call(recording, call)->first;
+    uint32_t end = MIN(recording_call(recording, call)->end, recording->steps + 1);
+    struct peak peaks[PEAK_LIMIT + 1], latest = {step, 0, WORD_MAX};
+    unsigned count = 0;
+    states_seek(&reader, &recording->states, MIN(step, recording->steps));
+    for (unsigned seen = 0, calls = 0; seen < STEPS_LOOKED_AT && step < end; seen++) {
+        if (reader.state.call != call) {
+            if (++calls > CALLS_LOOKED_PAST)
+                break;
+            step = motion_over(recording, step - 1);
+            states_seek(&reader, &recording->states, step);
+            continue;
+        }
+        if (reader.state.general[REG_SP] > latest.sp)
+            count = add_peak(peaks, count, latest);
+        latest = (struct peak){step++, reader.state.pc, reader.state.general[REG_SP]};
+        states_next(&reader);
+    }
+    count = add_peak(peaks, count, latest);
+    for (unsigned i = 0; i < count; i++)
+        steps[i] = peaks[i].step;
+    return count;
+}

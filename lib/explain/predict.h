@@ -1,0 +1,39 @@
+/* Predict mode: a question before each PUSH, POP, CALL, LEAVE and RET.
+ *
+ * The answer is what the recording holds one step later. The wrong choices are what the usual
+ * mistakes would give: the wrong direction, a forgotten word, an address in place of its contents.
+ */
+#pragma once
+
+#include "lib/explain/frame.h"
+
+enum subject { SUBJECT_STACK_POINTER, SUBJECT_FRAME_POINTER, SUBJECT_NEW_SLOT };
+
+#define CHOICES 4u
+
+struct question {
+    enum subject subject;
+    enum map_operation operation;
+    word_t choices[CHOICES]; /* all different */
+    unsigned answer;         /* an index into them */
+};
+
+/* False where there is nothing to ask. A step always gets the same question. */
+bool question_at(struct question *question, const struct moment *before);
+
+/* "What will esp be after this PUSH?" */
+void question_text(struct text *text, const struct question *question);
+
+/* "esp is now", "the new slot got" */
+void question_subject(struct text *text, const struct question *question);
+
+#define SCORE_MEMORY 1024u
+
+/* All zeros before the first answer. */
+struct score {
+    uint32_t right, asked;
+    uint32_t steps[SCORE_MEMORY]; /* those of the latest answers */
+};
+
+/* Counts an answer. False, and nothing counted, if that step was answered before. */
+bool score_add(struct score *score, uint32_t step, bool is_right);

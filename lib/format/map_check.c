@@ -1,0 +1,194 @@
+/* One rule for each of a map's tables: what must hold before a row may be followed blindly. */
+#include "lib/format/map_check.h"
+
+#define MAX_ACCESS_SIZE 16
+
+static bool is_index(const struct map *map, enum map_table table, uint32_t index)
+{
+    return index < map_count(map, table);
+}
+
+static bool is_index_or_none(const struct map *map, enum map_table table, uint32_t index)
+{
+    return index == MAP_NONE || is_index(map, table, index);
+}
+
+static bool is_string(const struct map *map, uint32_t string)
+{
+    return is_index(map, MAP_STRINGS, string);
+}
+
+static bool is_span(const struct map *map, enum map_table table, struct map_span span)
+{
+    return (uint64_t)span.first + span.count <= map_count(map, table);
+}
+
+static bool is_general_or_none(unsigned reg)
+{
+    return reg < GENERAL_REGISTERS || reg == REG_NONE;
+}
+
+/* There are as many SSE registers as general ones. */
+static bool is_register(unsigned reg)
+{
+    return reg < GENERAL_REGISTERS || reg - REG_XMM0 < GENERAL_REGISTERS || reg == REG_ST0;
+}
+
+static bool is_register_or_none(unsigned reg)
+{
+    return is_register(reg) || reg == REG_NONE;
+}
+
+static bool good_file(const struct map *map, uint32_t index)
+{
+    const struct map_file *row = &map->files[index];
+    return is_string(map, row->name) && is_span(map, MAP_LINES, row->lines);
+}
+
+static bool good_line(const struct map *map, uint32_t index)
+{
+    return is_string(map, map->lines[index]);
+}
+
+static bool good_section(const struct map *map, uint32_t index)
+{
+    const struct map_section *row = &map->sections[index];
+    return is_string(map, row->name) && (index == 0 || row[-1].place <= row->place);
+}
+
+static bool good_function(const struct map *map, uint32_t index)
+{
+    const struct map_function *row = &map->functions[index];
+    return is_string(map, row->name) && is_index_or_none(map, MAP_TYPES, row->result) &&
+           is_index_or_none(map, MAP_FUNCTIONS, row->parent) &&
+           is_span(map, MAP_VARIABLES, row->variables) && is_span(map, MAP_SCOPES, row->scopes);
+}
+
+static bool good_accesses(const struct map_instruction *row)
+{
+    if (row->access_count > COUNT_OF(row->accesses))
+        return false;
+    for (unsigned i = 0; i < row->access_count; i++) {
+        const struct map_access *access = &row->accesses[i];
+        if (!is_general_or_none(access->base) || !is_general_or_none(access->index) ||
+            access->size > MAX_ACCESS_SIZE)
+            return false;
+    }
+    return true;
+}
+
+static bool good_instruction(const struct map *map, uint32_t index)
+{
+    const struct map_instruction *row = &map->instructions[index];
+    return (index == 0 || row[-1].place <= row->place) && row->length > 0 &&
+           row->operation <= OPERATION_NOTHING && good_accesses(row) &&
+           is_register_or_none(row->source) && is_register_or_none(row->target) &&
+           is_index(map, MAP_FUNCTIONS, row->function) &&
+           is_index_or_none(map, MAP_FILES, row->file) && is_string(map, row->att) &&
+           is_string(map, row->intel) && is_string(map, row->callee);
+}
+
+static bool good_symbol(const struct map *map, uint32_t index)
+{
+    const struct map_symbol *row = &map->symbols[index];
+    return is_string(map, row->name) && (index == 0 || row[-1].place <= row->place);
+}
+
+static bool good_scope(const struct map *map, uint32_t index)
+{
+    return is_string(map, map->scopes[index].inlined);
+}
+
+static bool good_variable(const struct map *map, uint32_t index)
+{
+    const struct map_variable *row = &map->variables[index];
+    return is_string(map, row->name) && is_index(map, MAP_TYPES, row->type) &&
+           is_span(map, MAP_LOCATIONS, row->locations) &&
+           is_span(map, MAP_LOCATIONS, row->incoming) && is_span(map, MAP_LOCATIONS, row->bound);
+}
+
+static bool good_location(const struct map *map, uint32_t index)
+{
+    const struct map_location *row = &map->locations[index];
+    if (row->dimension >= MAP_DIMENSIONS)
+        return false;
+    if (row->where == WHERE_BASED || row->where == WHERE_ANCHORED)
+        return row->reg < GENERAL_REGISTERS;
+    if (row->where == WHERE_REGISTER)
+        return is_register(row->reg);
+    return row->where <= WHERE_CONSTANT && is_register_or_none(row->reg);
+}
+
+static bool good_global(const struct map *map, uint32_t index)
+{
+    const struct map_global *row = &map->globals[index];
+    return is_string(map, row->name) && (index == 0 || row[-1].place <= row->place) &&
+           is_index_or_none(map, MAP_TYPES, row->type) &&
+           is_index_or_none(map, MAP_FUNCTIONS, row->function);
+}
+
+static bool fields_have_types(const struct map *map, struct map_span fields)
+{
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (map->members[fields.first + i].type == MAP_NONE)
+            return false;
+    return true;
+}
+
+static bool good_type(const struct map *map, uint32_t index)
+{
+    const struct map_type *row = &map->types[index];
+    if (row->kind > TYPE_UNION || !is_string(map, row->before) || !is_string(map, row->after) ||
+        !is_index_or_none(map, MAP_TYPES, row->element) || !is_span(map, MAP_MEMBERS, row->members))
+        return false;
+    if (row->kind == TYPE_STRUCT || row->kind == TYPE_UNION)
+        return fields_have_types(map, row->members);
+    return row->element != MAP_NONE || (row->kind != TYPE_ARRAY && row->kind != TYPE_POINTER);
+}
+
+static bool good_member(const struct map *map, uint32_t index)
+{
+    const struct map_member *row = &map->members[index];
+    return is_string(map, row->name) && is_index_or_none(map, MAP_TYPES, row->type);
+}
+
+static bool good_header(const struct map *map)
+{
+    const struct map_header *header = map->header;
+    return header->start_kind <= START_AT_FIRST_ARGUMENT && is_string(map, header->name) &&
+           is_string(map, header->options) && is_string(map, header->question) &&
+           is_string(map, header->advice);
+}
+
+static const struct {
+    enum map_table table;
+    bool (*good)(const struct map *map, uint32_t index);
+    const char *error;
+} rules[] = {
+    {MAP_FILES, good_file, "the map has a damaged source file"},
+    {MAP_LINES, good_line, "the map has a damaged source line"},
+    {MAP_SECTIONS, good_section, "the map has a damaged section"},
+    {MAP_FUNCTIONS, good_function, "the map has a damaged function"},
+    {MAP_INSTRUCTIONS, good_instruction, "the map has a damaged instruction"},
+    {MAP_SYMBOLS, good_symbol, "the map has a damaged symbol"},
+    {MAP_SCOPES, good_scope, "the map has a damaged scope"},
+    {MAP_VARIABLES, good_variable, "the map has a damaged variable"},
+    {MAP_LOCATIONS, good_location, "the map has a damaged location"},
+    {MAP_GLOBALS, good_global, "the map has a damaged global"},
+    {MAP_TYPES, good_type, "the map has a damaged type"},
+    {MAP_MEMBERS, good_member, "the map has a damaged member"},
+};
+
+const char *map_check_rows(const struct map *map)
+{
+    uint32_t size = map_count(map, MAP_STRINGS);
+    if (size == 0 || map->strings[0] != '\0' || map->strings[size - 1] != '\0')
+        return "the map has a damaged string table";
+    if (!good_header(map))
+        return "the map has a damaged header";
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        for (uint32_t row = 0; row < map_count(map, rules[i].table); row++)
+            if (!rules[i].good(map, row))
+                return rules[i].error;
+    return NULL;
+}

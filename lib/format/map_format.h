@@ -1,0 +1,302 @@
+/* A map: everything about one program that needs DWARF or a disassembler, worked out on the host
+ * and laid out flat, so that the kernel only looks things up.
+ *
+ * The file is a header followed by tables. It has the same layout for both word sizes. It travels
+ * with the kernel that reads it and is never stored by itself.
+ *
+ *   - A "place" is a run-time address minus the header's `base`.
+ *   - A string is an offset into the string table; 0 is the empty string.
+ *   - An index names a row of another table, or is MAP_NONE where that is allowed.
+ *   - Registers are numbered as in registers.h.
+ *   - "Own" code is what the user wrote, plus PC thunks. The PLT, start-up files and statically
+ *     linked libraries are not own: a call into them is folded into one step. */
+#pragma once
+
+#include "lib/base/registers.h"
+
+#include <stdint.h>
+
+#define MAP_MAGIC "fwalkmap"
+#define MAP_NONE  UINT32_MAX
+
+/* Where a position-independent program is loaded: where Linux puts it with randomisation off. */
+#define PIE_BASE_32 0x56555000u
+#define PIE_BASE_64 0x555555554000ull
+
+enum map_table {
+    MAP_STRINGS, /* bytes; the first and the last are NUL */
+    MAP_FILES,
+    MAP_LINES, /* strings: source lines without their line ends, tabs expanded */
+    MAP_SECTIONS,
+    MAP_FUNCTIONS,
+    MAP_INSTRUCTIONS,
+    MAP_SYMBOLS,
+    MAP_SCOPES,
+    MAP_VARIABLES,
+    MAP_LOCATIONS,
+    MAP_GLOBALS,
+    MAP_TYPES,
+    MAP_MEMBERS,
+    MAP_TABLE_COUNT,
+};
+
+/* `count` rows starting at `first`: a row index, or in the header a file offset (a multiple of 8)
+ */
+struct map_span {
+    uint32_t first, count;
+};
+
+enum map_start {
+    START_AT_MAIN,           /* `start` is main */
+    START_AT_ENTRY,          /* there is no main: `start` is the entry point, which nobody called */
+    START_AT_FIRST_ARGUMENT, /* stripped: `start` is the CALL of __libc_start_main in _start */
+};
+
+enum {
+    /* Own code could not be told from the C library's (a stripped static program), so the rules
+     * that hand-written library code bends are not checked. */
+    MAP_INCLUDES_LIBRARY = 1 << 0,
+};
+
+struct map_header {
+    char magic[8];
+    uint64_t base; /* run-time address of the program's lowest page */
+    uint32_t word; /* 4 or 8 */
+    uint32_t flags;
+    uint32_t start_kind, start;
+    uint32_t name;     /* "whacky", "mine.c" */
+    uint32_t options;  /* those that tell this build from others: "-m32 -O0"; may be empty */
+    uint32_t question; /* a lab's question, on one line; else empty */
+    uint32_t advice;   /* what to look for, as one paragraph on one line; else empty */
+    struct map_span tables[MAP_TABLE_COUNT];
+};
+
+struct map_file {
+    uint32_t name;         /* without folders */
+    struct map_span lines; /* line 1 first; empty where the source could not be read */
+};
+
+enum { SECTION_WRITABLE = 1 << 0, SECTION_EXECUTABLE = 1 << 1, SECTION_IN_FILE = 1 << 2 };
+
+/* Every section that is loaded, by place. Thread-local sections are left out. */
+struct map_section {
+    uint32_t name, place, size, flags;
+};
+
+enum {
+    FUNCTION_HAS_DEBUG_INFO = 1 << 0, /* its parameters and locals are known: not assembly */
+    FUNCTION_HAS_CFI = 1 << 1,
+    FUNCTION_IS_THUNK = 1 << 2, /* __x86.get_pc_thunk.*, by name or by its two instructions */
+    FUNCTION_VARIADIC = 1 << 3,
+    FUNCTION_REALIGNS = 1 << 4,  /* keeps its CFA in a register while it rounds the stack down */
+    FUNCTION_MS_ABI = 1 << 5,    /* owns 32 bytes of shadow space above its return address */
+    FUNCTION_OPTIMIZED = 1 << 6, /* compiled with anything but -O0 */
+    FUNCTION_RETURNS_IN_MEMORY = 1 << 7, /* through a hidden first argument */
+};
+
+/* An own function, by place. A part split off as "name.cold" belongs to the function itself. */
+struct map_function {
+    uint32_t name; /* as in the source ("bar", not "bar.0"); "0x8049156" where it has none */
+    uint32_t place;
+    uint32_t flags;
+    uint32_t saved;    /* bit n: somewhere in it, its CFI says that general register n is saved */
+    uint32_t result;   /* type; MAP_NONE for void or unknown */
+    uint32_t parent;   /* the function that it is nested in (GNU C), or MAP_NONE */
+    uint32_t prologue; /* how many of its instructions are marked INSTRUCTION_PROLOGUE */
+    struct map_span variables; /* parameters first, in order; those of inlined calls included */
+    struct map_span scopes;
+};
+
+enum map_operation {
+    OPERATION_OTHER,
+    OPERATION_CALL, /* near; a `call next` that only fetches the pc is a push */
+    OPERATION_RETURN,
+    OPERATION_JUMP,
+    OPERATION_BRANCH,   /* conditional: jcc, loop, jecxz */
+    OPERATION_PUSH,     /* pushf included */
+    OPERATION_POP,      /* popf included */
+    OPERATION_PUSH_ALL, /* pusha */
+    OPERATION_POP_ALL,
+    OPERATION_ENTER,
+    OPERATION_LEAVE,
+    OPERATION_MOVE,         /* any plain copy: mov, movzx, movsx, movss, movs, stos, fld, fstp */
+    OPERATION_LOAD_ADDRESS, /* lea */
+    OPERATION_ADD,          /* inc included */
+    OPERATION_SUBTRACT,     /* dec included */
+    OPERATION_AND,
+    OPERATION_COMPARE, /* cmp, test, comiss, fcomi and their like */
+    OPERATION_SYSTEM_CALL,
+    OPERATION_NOTHING, /* nop in any form, endbr */
+};
+
+enum {
+    /* `accesses` does not cover all that it may write (enter, fxsave, bts, masked stores,
+     * %fs and %gs operands, 16-bit addressing, a load of %ss, system calls): memory is compared. */
+    INSTRUCTION_OPAQUE = 1 << 0,
+    INSTRUCTION_FLOATING = 1 << 1, /* may change an x87, MMX or SSE register */
+    INSTRUCTION_REPEATS = 1 << 2,  /* has a rep prefix: does nothing when the count is 0 */
+    /* Builds the frame: saves a register, sets the frame pointer, realigns, or makes the room for
+     * locals (but not for a call's arguments). */
+    INSTRUCTION_PROLOGUE = 1 << 3,
+    /* The last of those: after it, the registers that `anchored` locations use are set. */
+    INSTRUCTION_ENDS_PROLOGUE = 1 << 4,
+    INSTRUCTION_STORES_CANARY = 1 << 5, /* stores the value fetched from %gs:0x14 or %fs:0x28 */
+    /* May put a stack address somewhere other than in the stack or frame pointer: lea, or a mov
+     * or push whose source is the stack pointer. */
+    INSTRUCTION_TAKES_ADDRESS = 1 << 6,
+    /* Stores an argument register that no parameter names, for va_arg to find (x86-64). */
+    INSTRUCTION_KEEPS_UNNAMED = 1 << 7,
+};
+
+enum {
+    ACCESS_READ = 1 << 0, /* not set where the old value cannot matter: and $0, or $-1 */
+    ACCESS_WRITE = 1 << 1,
+    ACCESS_IMPLIED = 1 << 2,  /* the stack operand of push, pop, call, ret or leave */
+    ACCESS_RELATIVE = 1 << 3, /* was rip-relative: `displacement` is a place */
+    ACCESS_FLOAT = 1 << 4,    /* one floating-point number */
+};
+
+/* A memory operand: base + index * scale + displacement, from the registers BEFORE the instruction
+ * runs, so a 32-bit push writes at esp - 4. Reads through %fs and %gs are left out. The operand
+ * of lea is listed with neither READ nor WRITE. */
+struct map_access {
+    int32_t displacement;
+    uint8_t base, index; /* general registers, or REG_NONE */
+    uint8_t scale;
+    uint8_t flags;
+    uint32_t size; /* 1 to 16 bytes; anything larger makes the instruction opaque instead */
+};
+
+/* An own instruction, by place. */
+struct map_instruction {
+    uint32_t place;
+    uint8_t length;
+    uint8_t operation;
+    uint8_t flags;
+    uint8_t access_count;
+    /* The register operands, if any, widened (al is REG_AX). `source` is what a push, mov or add
+     * reads; `target` is what a pop, mov, lea or add writes. Otherwise REG_NONE. */
+    uint8_t source, target;
+    uint16_t unused;
+    struct map_access accesses[2];
+    uint32_t function;
+    uint32_t file, line; /* MAP_NONE and 0 where unknown */
+    uint32_t att, intel; /* objdump's text with run-time addresses, single spaces, no comment */
+    uint32_t callee;     /* for a call or jump out of own code, the name if known: "printf" */
+};
+
+/* Code that is not own and has a name, by place: "printf@plt", "_start", a static libc's. */
+struct map_symbol {
+    uint32_t name, place, size;
+};
+
+/* One address range of a block or an inlined call. A block with several ranges has several rows.
+ * A function's rows are in tree order: what encloses comes before what is enclosed. */
+struct map_scope {
+    uint32_t low, high; /* places; `high` is not included */
+    uint32_t block;     /* the same number in every row of one block; never 0 */
+    uint32_t inlined;   /* the inlined function's name; empty for a plain block */
+};
+
+enum map_where {
+    WHERE_NOWHERE,
+    WHERE_CFA,      /* in memory at the CFA + offset */
+    WHERE_BASED,    /* in memory at register + offset */
+    WHERE_ANCHORED, /* the same, with the register's value at the end of the prologue */
+    WHERE_REGISTER, /* in the register itself */
+    WHERE_CONSTANT, /* optimised down to the value `offset` */
+};
+
+#define MAP_DIMENSIONS 4u /* of a VLA whose size can be worked out */
+
+/* Where a variable, or a piece of it, is while the pc is in [low, high). */
+struct map_location {
+    uint32_t low, high; /* places; 0 and MAP_NONE for the whole function */
+    uint8_t where;
+    uint8_t reg;
+    uint8_t indirect;  /* that memory or register holds a pointer: add `then` to it (a VLA) */
+    uint8_t dimension; /* of a `bound`: 0 for the outermost */
+    int32_t offset, then;
+    uint32_t piece_offset, piece_size; /* the bytes of the variable that it holds; 0, 0 for all */
+};
+
+enum {
+    VARIABLE_PARAMETER = 1 << 0,  /* of the function itself, not of an inlined call */
+    VARIABLE_ARTIFICIAL = 1 << 1, /* the compiler's own, such as a VLA's bound */
+};
+
+/* A parameter or an automatic variable. One that a nested function captures is listed in its
+ * parent, at its true location inside the parent's frame, and not in the nested function. Without
+ * debug information, each argument register that a function reads is a parameter, "argument". */
+struct map_variable {
+    uint32_t name, type;
+    uint32_t flags;
+    uint32_t block; /* of its scope; 0 for the whole function */
+    struct map_span locations;
+    /* Parameters: how the caller passed it, valid at the function's first instruction. Each row is
+     * WHERE_CFA or WHERE_REGISTER; a value passed in two registers has two pieces. A hidden result
+     * pointer is listed as a first parameter named "(result)". */
+    struct map_span incoming;
+    /* A VLA: the counts that its type lacks. Each is what a row holds, plus the row's `then`. */
+    struct map_span bound;
+};
+
+/* A variable with a fixed address that the user defined, by place. */
+struct map_global {
+    uint32_t name, place, size;
+    uint32_t type;     /* MAP_NONE without debug information */
+    uint32_t function; /* for a static local, its function; else MAP_NONE */
+};
+
+enum map_kind {
+    TYPE_OPAQUE, /* void, a function, an incomplete type, or anything else shown as bytes */
+    TYPE_SIGNED,
+    TYPE_UNSIGNED,
+    TYPE_CHAR, /* char and signed char */
+    TYPE_UNSIGNED_CHAR,
+    TYPE_BOOL,
+    TYPE_FLOAT, /* 4 or 8 bytes, or the x87's format in 12 or 16 */
+    TYPE_POINTER,
+    TYPE_ENUM,
+    TYPE_ARRAY, /* int a[2][3] is an array of arrays */
+    TYPE_STRUCT,
+    TYPE_UNION,
+};
+
+/* A typedef or a qualified type is a copy of what it stands for, spelled differently. A variable
+ * is declared as before + name + after: "int (*" "p" ")(int)", "char " "buffer" "[8]". */
+struct map_type {
+    uint32_t kind;
+    uint32_t size; /* 0 for a VLA or an incomplete type */
+    uint32_t before, after;
+    uint32_t element;        /* of an array or a pointer; else MAP_NONE */
+    struct map_span members; /* of a struct, union or enum */
+};
+
+struct map_member {
+    int64_t value; /* an enumerator's value, or a field's offset in bits */
+    uint32_t name;
+    uint32_t type; /* MAP_NONE for an enumerator */
+    uint32_t bits; /* a bit-field's width; else 0 */
+    uint32_t unused;
+};
+
+static const uint8_t map_row_sizes[MAP_TABLE_COUNT] = {
+    [MAP_STRINGS] = 1,
+    [MAP_FILES] = sizeof(struct map_file),
+    [MAP_LINES] = sizeof(uint32_t),
+    [MAP_SECTIONS] = sizeof(struct map_section),
+    [MAP_FUNCTIONS] = sizeof(struct map_function),
+    [MAP_INSTRUCTIONS] = sizeof(struct map_instruction),
+    [MAP_SYMBOLS] = sizeof(struct map_symbol),
+    [MAP_SCOPES] = sizeof(struct map_scope),
+    [MAP_VARIABLES] = sizeof(struct map_variable),
+    [MAP_LOCATIONS] = sizeof(struct map_location),
+    [MAP_GLOBALS] = sizeof(struct map_global),
+    [MAP_TYPES] = sizeof(struct map_type),
+    [MAP_MEMBERS] = sizeof(struct map_member),
+};
+
+_Static_assert(sizeof(struct map_header) == 152, "both word sizes read one layout");
+_Static_assert(sizeof(struct map_instruction) == 60, "both word sizes read one layout");
+_Static_assert(sizeof(struct map_member) == 24, "both word sizes read one layout");

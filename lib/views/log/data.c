@@ -1,0 +1,77 @@
+#include "lib/views/log/data.h"
+
+#include "lib/explain/names.h"
+#include "lib/explain/value.h"
+#include "lib/views/log/lines.h"
+
+#define GLOBAL_LIMIT 40u /* listed in one place */
+
+static void print_place(const char *name, word_t address, uint32_t size, const char *meaning)
+{
+    TEXT(head, 300);
+    text_printf(head, "  %-8s %0*" PRIxWORD " %6u  ", name, ADDRESS_DIGITS, address, size);
+    print_marked(head->string, meaning, 2 + 9 + ADDRESS_DIGITS + 9 + 4, "");
+}
+
+static void print_global(const struct moment *moment, const struct map_global *global)
+{
+    TEXT(meaning, 1200);
+    text_add(meaning, "  ");
+    add_global(meaning, moment, global);
+    print_place("", moment->recording->map.base + global->place, global->size, meaning->string);
+}
+
+static bool is_classic(const char *name)
+{
+    return !strcmp(name, ".text") || !strcmp(name, ".rodata") || !strcmp(name, ".data") ||
+           !strcmp(name, ".bss");
+}
+
+static void print_section(const struct moment *start, const struct map_section *section)
+{
+    const struct map *map = &start->recording->map;
+    const struct map_global *first = map->globals, *end = first + map_count(map, MAP_GLOBALS);
+    while (first < end && first->place < section->place)
+        first++;
+    uint32_t count = 0;
+    while (first + count < end && first[count].place - section->place < section->size)
+        count++;
+    if (!count && !is_classic(map_string(map, section->name)))
+        return;
+
+    TEXT(name, 40);
+    add_map_string(name, map, section->name);
+    print_place(name->string, map->base + section->place, section->size, section_summary(section));
+    for (uint32_t i = 0; i < MIN(count, GLOBAL_LIMIT); i++)
+        print_global(start, &first[i]);
+    if (count > GLOBAL_LIMIT)
+        print("  ... and %u more\n", count - GLOBAL_LIMIT);
+}
+
+void print_sections(const struct recording *recording)
+{
+    struct moment start;
+    moment_at(&start, recording, 0);
+    print("  section  %-*s   size  what is there at the start\n", ADDRESS_DIGITS, "address");
+    for (uint32_t i = 0; i < map_count(&recording->map, MAP_SECTIONS); i++)
+        print_section(&start, &recording->map.sections[i]);
+}
+
+void print_changed_globals(const struct recording *recording)
+{
+    const struct map *map = &recording->map;
+    struct moment end;
+    moment_at(&end, recording, recording->steps);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++) {
+        const struct map_global *global = &map->globals[i];
+        if (!history_stamp(&recording->history, end.step, map->base + global->place, global->size))
+            continue;
+        if (count++ == 0)
+            print("\nGlobals that were written, at the end of the recording\n");
+        if (count <= GLOBAL_LIMIT)
+            print_global(&end, global);
+    }
+    if (count > GLOBAL_LIMIT)
+        print("  ... and %u more\n", count - GLOBAL_LIMIT);
+}

@@ -1,0 +1,214 @@
+#include "lib/explain/finding.h"
+#include "lib/explain/names.h"
+#include "lib/explain/sentence.h"
+#include "lib/explain/timeline.h"
+#include "lib/explain/value.h"
+#include "lib/views/log/json_fields.h"
+#include "lib/views/log/log.h"
+#include "lib/views/log/out.h"
+
+#define JSON_FORMAT 1
+#define FRAME_LIMIT 64u /* in one `stack` record */
+
+static const struct recording *recording;
+static bool intel;
+
+static void begin_record(const char *type)
+{
+    print("{\"type\":\"%s\"", type);
+}
+
+static void end_record(void)
+{
+    print("}\n");
+}
+
+static void add_registers(const struct state *state)
+{
+    print(",\"regs\":{\"%s\":\"0x%" PRIxWORD "\"", WORD == 4 ? "eip" : "rip", state->pc);
+    for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
+        json_address(register_name(reg), state->general[reg]);
+    json_address("eflags", state->flags);
+    print("}");
+}
+
+static void on_step(const struct moment *moment)
+{
+    const struct map *map = &recording->map;
+    struct frame frame;
+    frame_innermost(&frame, moment);
+    const struct call *call = frame.activation.call;
+    word_t start = call->function == MAP_NONE ? states_get(&recording->states, call->first).pc
+                                              : map->base + map->functions[call->function].place;
+    TEXT(text, 2000);
+    begin_record("step");
+    print(",\"n\":%u", moment->step);
+    json_address("pc", moment->state.pc);
+    json_string("function", call_name(recording, call));
+    print(",\"offset\":%" PRIdWORD, (signed_word_t)(moment->state.pc - start));
+    json_position(map, moment->instruction);
+    add_instruction_text(text, moment, moment->state.pc, intel);
+    json_string("text", text->string);
+    add_registers(&moment->state);
+    json_calls(moment);
+    json_frame(&frame);
+    text_truncate(text, 0);
+    step_sentence(text, moment, TENSE_PAST);
+    json_string("sentence", text->string);
+    end_record();
+}
+
+/* `frames`: the live frames, innermost first. */
+static void add_frames(const struct moment *moment, unsigned limit)
+{
+    struct frame frame;
+    bool more = frame_innermost(&frame, moment);
+    json_calls(moment);
+    print(",\"frames\":[");
+    for (unsigned i = 0; more && i < limit; i++, more = frame_outer(&frame)) {
+        print("%s{\"depth\":%u", i ? "," : "", frame.activation.call->depth);
+        json_string("function", call_name(recording, frame.activation.call));
+        json_position(&recording->map,
+                      map_instruction_at(&recording->map, frame.activation.state.pc));
+        json_frame(&frame);
+        print("}");
+    }
+    print("]");
+}
+
+static void on_picture(const struct moment *moment, unsigned reasons)
+{
+    static const char *const names[] = {"first-call", "deepest", "chosen", "end"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++) {
+        if (!(reasons >> i & 1))
+            continue;
+        begin_record("stack");
+        print(",\"reason\":\"%s\",\"n\":%u", names[i], moment->step);
+        add_frames(moment, 1u << i == PICTURE_FIRST_CALL ? 1 : FRAME_LIMIT);
+        end_record();
+    }
+}
+
+static bool is_utf8(const char *bytes, size_t size)
+{
+    uint32_t character;
+    for (size_t at = 0, length; at < size; at += length)
+        if (!(length = utf8_decode(bytes + at, size - at, &character)))
+            return false;
+    return true;
+}
+
+static void on_output(const struct output_piece *piece)
+{
+    const char *bytes = recording->output.bytes + piece->start;
+    size_t size = piece->end - piece->start;
+    begin_record("output");
+    print(",\"fd\":%d,\"text\":", piece->descriptor);
+    text_add_json(log_out, bytes, size);
+    if (!is_utf8(bytes, size)) {
+        print(",\"bytes\":\"");
+        text_add_hex(log_out, (const uint8_t *)bytes, size);
+        print("\"");
+    }
+    end_record();
+}
+
+static void add_note(const struct text *message)
+{
+    begin_record("note");
+    json_string("message", message->string);
+    end_record();
+}
+
+static void on_refusal(const struct refusal *refusal)
+{
+    TEXT(message, 200);
+    refusal_message(message, refusal);
+    add_note(message);
+}
+
+static void on_finding(const struct finding *finding)
+{
+    TEXT(message, 2000);
+    finding_message(message, recording, finding, intel);
+    begin_record("finding");
+    json_string("kind", finding_kind_name(finding->kind));
+    json_string("function", finding_function(recording, finding));
+    json_position(&recording->map, finding_instruction(recording, finding));
+    json_string("message", message->string);
+    json_address("pc", finding->pc);
+    print(",\"count\":%u", finding->count);
+    if (finding->reg != REG_NONE)
+        json_string("register", register_name(finding->reg));
+    if (finding->step != NO_STEP) {
+        struct moment moment;
+        moment_at(&moment, recording, finding_moment(finding));
+        print(",\"n\":%u", finding->step);
+        add_frames(&moment, 1);
+    }
+    end_record();
+}
+
+static void add_place(const char *type, uint32_t name, uint32_t place, uint32_t size)
+{
+    begin_record(type);
+    json_string("name", map_string(&recording->map, name));
+    json_address("address", recording->map.base + place);
+    print(",\"size\":%u", size);
+}
+
+static void show_data(void)
+{
+    const struct map *map = &recording->map;
+    struct moment start;
+    moment_at(&start, recording, 0);
+    for (uint32_t i = 0; i < map_count(map, MAP_SECTIONS); i++) {
+        const struct map_section *section = &map->sections[i];
+        add_place("section", section->name, section->place, section->size);
+        print(",\"in_file\":%s", section->flags & SECTION_IN_FILE ? "true" : "false");
+        end_record();
+    }
+    for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++) {
+        const struct map_global *global = &map->globals[i];
+        const struct map_section *section = map_section_at(map, map->base + global->place);
+        TEXT(value, 800);
+        add_value_at(value, &start, global->type, map->base + global->place, global->size);
+        add_place("global", global->name, global->place, global->size);
+        json_string("section", section ? map_string(map, section->name) : NULL);
+        json_string("value", value->string);
+        end_record();
+    }
+}
+
+static void show_end(void)
+{
+    TEXT(note, 400);
+    for (unsigned i = 0; run_note(note, recording, i); i++) {
+        add_note(note);
+        text_truncate(note, 0);
+    }
+    enum ending ending = recording->outcome.ending;
+    bool was_stopped = ending == ENDED_BY_TIMEOUT || ending == ENDED_BY_LIMIT;
+    begin_record("end");
+    json_string("status", ending == ENDED_BY_EXIT ? "exit" : was_stopped ? "timeout" : "signal");
+    print(",\"code\":%d,\"steps\":%u,\"complete\":%s",
+          was_stopped ? ending_status(recording) : recording->outcome.code, recording->steps,
+          recording->cut ? "false" : "true");
+    end_record();
+}
+
+void show_json(const struct recording *shown, const struct options *options, uint32_t chosen)
+{
+    static const struct timeline_view view = {on_picture, on_step, on_output, on_refusal,
+                                              on_finding};
+    recording = shown;
+    intel = options->intel;
+    begin_record("start");
+    print(",\"format\":%d,\"arch\":\"" ARCH_NAME "\"", JSON_FORMAT);
+    json_string("program", map_string(&recording->map, recording->map.header->name));
+    end_record();
+    if (options->show != SHOW_SUMMARY && recording->states.count)
+        show_data();
+    timeline_play(recording, options->show, chosen, &view);
+    show_end();
+}

@@ -1,0 +1,217 @@
+#include "lib/views/log/log.h"
+
+#include "lib/explain/finding.h"
+#include "lib/explain/names.h"
+#include "lib/explain/timeline.h"
+#include "lib/views/log/data.h"
+#include "lib/views/log/frames.h"
+#include "lib/views/log/lines.h"
+#include "lib/views/log/steps.h"
+
+/* Blocks of different kinds have an empty line between them. */
+enum block { BLOCK_OTHER, BLOCK_OUTPUT, BLOCK_STEPS };
+
+static struct {
+    const struct recording *recording;
+    const struct options *options;
+    enum block block;
+    uint32_t line_start; /* output from here on is an unfinished line */
+} shown;
+
+static void begin_block(enum block block)
+{
+    if (block == BLOCK_OTHER || block != shown.block)
+        print("\n");
+    shown.block = block;
+}
+
+static void print_output_line(uint32_t end)
+{
+    const char *bytes = shown.recording->output.bytes;
+    begin_block(BLOCK_OUTPUT);
+    text_add(log_out, "| ");
+    for (uint32_t at = shown.line_start, start = at; at <= end; at++) {
+        if (at == end || bytes[at] == '\t') {
+            text_add_safe(log_out, bytes + start, at - start);
+            text_add_char(log_out, at == end ? '\n' : '\t');
+            start = at + 1;
+        }
+    }
+}
+
+/* A line is shown when it is complete, so that it stays one line of the log. */
+static void on_output(const struct output_piece *piece)
+{
+    const struct output *output = &shown.recording->output;
+    for (uint32_t at = piece->start; at < piece->end; at++) {
+        if (output->bytes[at] == '\n') {
+            print_output_line(at);
+            shown.line_start = at + 1;
+        }
+    }
+    if (piece->end == output->size && shown.line_start < output->size)
+        print_output_line(output->size);
+}
+
+static void on_refusal(const struct refusal *refusal)
+{
+    TEXT(message, 200);
+    refusal_message(message, refusal);
+    begin_block(BLOCK_OTHER);
+    print_wrapped("Note: ", message->string);
+}
+
+static void on_step(const struct moment *moment)
+{
+    begin_block(BLOCK_STEPS);
+    print_step(moment, shown.options->intel);
+}
+
+static void print_whole_stack(const struct moment *moment, unsigned reasons)
+{
+    print("-- %s, at step %u --\n",
+          reasons & PICTURE_CHOSEN ? "The stack"
+          : reasons & PICTURE_END  ? "The stack where the recording ends"
+                                   : "The deepest stack",
+          moment->step);
+    if (moment->state.call == NO_CALL)
+        print("None of the program's own calls is live.\n");
+    print_stack(moment, shown.options->intel);
+}
+
+static void on_picture(const struct moment *moment, unsigned reasons)
+{
+    struct frame frame;
+    bool has_frame = frame_innermost(&frame, moment);
+    bool is_first_call = has_frame && reasons & PICTURE_FIRST_CALL;
+    bool has_briefs = is_first_call && shown.options->show != SHOW_STEPS;
+    begin_block(BLOCK_OTHER);
+    if (is_first_call) {
+        print_frame_title(&frame);
+        print("\n");
+    }
+    if (has_briefs)
+        print_set_up(&frame, shown.options->intel);
+    if (is_first_call && reasons == PICTURE_FIRST_CALL)
+        print_frame(&frame, shown.options->intel);
+    else
+        print_whole_stack(moment, reasons);
+    if (has_frame) {
+        print("\n");
+        print_chain(moment);
+    }
+    if (has_briefs)
+        print_finish(&frame, shown.options->intel);
+}
+
+/* The frame that the finding concerns, and the innermost one if that is another. */
+static void print_finding_frames(const struct finding *finding, const struct moment *moment)
+{
+    const struct recording *recording = shown.recording;
+    struct frame frame;
+    if (!frame_innermost(&frame, moment))
+        return;
+    if (finding->kind == FINDING_STACK_OVERFLOW) {
+        print("\n");
+        print_stack(moment, shown.options->intel);
+        return;
+    }
+    uint32_t innermost = frame.activation.call->depth;
+    uint32_t depth =
+        finding->call == NO_CALL ? innermost : recording_call(recording, finding->call)->depth;
+    for (depth = MIN(depth, innermost); frame_at_depth(&frame, moment, depth);
+         depth = MAX(innermost, depth + 1)) {
+        print("\n");
+        print_frame_title(&frame);
+        print_frame(&frame, shown.options->intel);
+    }
+    print("\n");
+    print_chain(moment);
+}
+
+static void on_finding(const struct finding *finding)
+{
+    const struct recording *recording = shown.recording;
+    TEXT(message, 2000);
+    finding_message(message, recording, finding, shown.options->intel);
+    begin_block(BLOCK_OTHER);
+    print("!! %s", finding_kind_name(finding->kind));
+    if (finding->step != NO_STEP)
+        print(", at step %u", finding->step);
+    print(finding->count > 1 ? " (%u times in all)\n" : "\n", finding->count);
+    print_wrapped("   ", message->string);
+    if (finding->step == NO_STEP)
+        return;
+
+    /* Findings of one moment and one frame share a picture. */
+    const struct finding *next = finding + 1;
+    if (next < recording->findings.list + recording->findings.count && next->step != NO_STEP &&
+        finding_moment(next) == finding_moment(finding) && next->call == finding->call)
+        return;
+    struct moment moment;
+    moment_at(&moment, recording, finding_moment(finding));
+    print_calls(&moment);
+    if (shown.options->show != SHOW_SUMMARY)
+        print_finding_frames(finding, &moment);
+}
+
+static void print_paragraph(const struct map *map, uint32_t string)
+{
+    TEXT(paragraph, 2000);
+    add_map_string(paragraph, map, string);
+    if (paragraph->length) {
+        print("\n");
+        print_wrapped("  ", paragraph->string);
+    }
+}
+
+static void print_opening(void)
+{
+    const struct map *map = &shown.recording->map;
+    TEXT(title, 1000);
+    add_map_string(title, map, map->header->name);
+    text_add(title, map->header->options ? "  " : "");
+    add_map_string(title, map, map->header->options);
+    text_add_char(title, ' ');
+    for (size_t column = utf8_length(title->string) + 3; column < PAGE_WIDTH; column++)
+        text_add_char(title, '=');
+    print_wrapped("== ", title->string);
+    if (shown.options->show == SHOW_SUMMARY || !shown.recording->states.count)
+        return;
+    print_paragraph(map, map->header->question);
+    print_paragraph(map, map->header->advice);
+    print("\n");
+    print_sections(shown.recording);
+}
+
+static void print_ending(void)
+{
+    const struct recording *recording = shown.recording;
+    if (shown.options->show != SHOW_SUMMARY && recording->states.count)
+        print_changed_globals(recording);
+    TEXT(text, 1000);
+    for (unsigned i = 0; run_note(text, recording, i); i++) {
+        print("\n");
+        print_wrapped("Note: ", text->string);
+        text_truncate(text, 0);
+    }
+    uint32_t findings = recording->findings.count;
+    add_map_string(text, &recording->map, recording->map.header->name);
+    text_add_char(text, ' ');
+    ending_message(text, recording);
+    text_printf(text, "; %u step%s recorded, ", recording->steps, recording->steps == 1 ? "" : "s");
+    text_printf(text, findings ? "%u finding" : "no finding", findings);
+    text_add(text, findings == 1 ? "." : "s.");
+    print("\n");
+    print_wrapped("End: ", text->string);
+}
+
+void show_log(const struct recording *recording, const struct options *options, uint32_t chosen)
+{
+    static const struct timeline_view view = {on_picture, on_step, on_output, on_refusal,
+                                              on_finding};
+    shown = (__typeof__(shown)){.recording = recording, .options = options};
+    print_opening();
+    timeline_play(recording, options->show, chosen, &view);
+    print_ending();
+}

@@ -1,0 +1,232 @@
+#include "lib/views/log/steps.h"
+
+#include "lib/explain/held.h"
+#include "lib/explain/landmark.h"
+#include "lib/explain/names.h"
+#include "lib/explain/sentence.h"
+#include "lib/explain/slot.h"
+#include "lib/views/log/lines.h"
+
+#define INSTRUCTION_WIDTH 24
+#define OUTLINE_WIDTH     (PAGE_WIDTH - 2 - INSTRUCTION_WIDTH - 2 * (ADDRESS_DIGITS + 1) - 2)
+#define BRIEF_STEPS       64u /* looked through for a prologue or an epilogue */
+
+static void add_short_label(struct text *text, const struct frame *frame, const struct slot *slot)
+{
+    if (slot->kind == SLOT_PADDING)
+        text_printf(text, "(%u)", slot->size);
+    else if (slot->kind == SLOT_SAVED_REGISTER)
+        text_add(text, register_name(slot->reg));
+    else if (slot->kind == SLOT_RETURN_ADDRESS || slot->detail == DETAIL_RETURN_COPY)
+        text_add(text, slot->kind == SLOT_RETURN_ADDRESS ? "ret" : "ret'");
+    else if (slot->kind == SLOT_ARGUMENT && !slot->variable)
+        text_printf(text, "arg%" PRIuWORD,
+                    (slot->address - frame->activation.call->cfa) / WORD + 1);
+    else if (slot->detail == DETAIL_STATIC_CHAIN)
+        text_add(text, "chain");
+    else if (slot->detail == DETAIL_PUSHED)
+        text_printf(text, "%s'", register_name(slot->reg));
+    else if (slot->kind == SLOT_OUTGOING || slot->kind == SLOT_TEMPORARY)
+        text_add(text, slot->kind == SLOT_OUTGOING ? "out" : "tmp");
+    else
+        slot_label(text, frame, slot);
+}
+
+/* The innermost frame on one line, down to the stack pointer: "b a ret ebp (12) g". Its start is
+ * left out if it is too long. */
+static void add_outline(struct text *text, const struct moment *moment, size_t width)
+{
+    static struct slots slots;
+    struct frame frame;
+    if (!frame_innermost(&frame, moment))
+        return;
+    frame_slots(&frame, &slots);
+    uint32_t end = slots.count, first;
+    while (end &&
+           slots.list[end - 1].address + slots.list[end - 1].size <= moment->state.general[REG_SP])
+        end--;
+    size_t length = 0;
+    for (first = end; first > 0; first--) {
+        TEXT(label, 200);
+        add_short_label(label, &frame, &slots.list[first - 1]);
+        length += utf8_length(label->string) + 1;
+        if (length > width + 1 - (first > 1 ? 3 : 0))
+            break;
+    }
+    text_add(text, first ? ".." : "");
+    for (uint32_t i = first; i < end; i++) {
+        text_add(text, i ? " " : "");
+        add_short_label(text, &frame, &slots.list[i]);
+    }
+}
+
+static void print_source_line(const struct moment *moment)
+{
+    const struct recording *recording = moment->recording;
+    const struct map_instruction *now = moment->instruction;
+    const struct map_instruction *last =
+        moment->step ? step_instruction(recording, moment->step - 1) : NULL;
+    TEXT(line, 1000);
+    if (!now || (last && last->file == now->file && last->line == now->line) ||
+        !add_source_position(line, &recording->map, now))
+        return;
+    const char *source = map_source_line(&recording->map, now->file, now->line);
+    while (source && *source == ' ')
+        source++;
+    text_add(line, "  ");
+    if (source)
+        text_add_safe(line, source, MIN(strlen(source), 200));
+    print_marked("", line->string, 4, "");
+}
+
+void print_step(const struct moment *moment, bool intel)
+{
+    const char *indent = "          ";
+    TEXT(head, 300);
+    TEXT(text, 2000);
+    print_source_line(moment);
+    if (is_on_stack(moment->state.pc) ||
+        !add_code_name(text, moment->recording, moment->state.pc, false))
+        text_printf(text, "%" PRIxWORD, moment->state.pc);
+    text_printf(text, "%*s  ", 20 - (int)MIN(utf8_length(text->string), 20), "");
+    add_instruction_text(text, moment, moment->state.pc, intel);
+    text_printf(head, "%6u  ", moment->step);
+    print_wrapped(head->string, text->string);
+
+    text_truncate(text, 0);
+    step_sentence(text, moment, TENSE_PAST);
+    print_wrapped(indent, text->string);
+    text_truncate(text, 0);
+    step_changes(text, moment);
+    if (text->length)
+        print_wrapped("          changed: ", text->string);
+
+    struct moment after;
+    moment_at(&after, moment->recording, moment->step + 1);
+    if (after.instruction && after.state.general[REG_SP] != moment->state.general[REG_SP]) {
+        text_truncate(text, 0);
+        add_outline(text, &after, 60);
+        print_wrapped("          frame:   ", text->string);
+    }
+}
+
+static void print_brief_heading(const char *title)
+{
+    print("  %-*s %-*s %-*s  frame, top down\n", INSTRUCTION_WIDTH, title, ADDRESS_DIGITS,
+          register_name(REG_SP), ADDRESS_DIGITS, register_name(REG_BP));
+}
+
+/* One instruction, and the stack after it. */
+static void print_brief(const struct recording *recording, uint32_t step, bool intel,
+                        const char *note)
+{
+    struct moment before, after;
+    moment_at(&before, recording, step);
+    moment_at(&after, recording, step + 1);
+    TEXT(instruction, 400);
+    TEXT(outline, 400);
+    add_instruction_text(instruction, &before, before.state.pc, intel);
+    if (after.state.library == after.step) { /* the registers of that instant are not kept */
+        print_marked("  ", instruction->string, 4, "");
+        return;
+    }
+    if (utf8_length(instruction->string) > INSTRUCTION_WIDTH) {
+        print_marked("  ", instruction->string, 4, "");
+        text_truncate(instruction, 0);
+    }
+    if (!note)
+        add_outline(outline, &after, OUTLINE_WIDTH);
+    TEXT(head, 200);
+    text_printf(head, "  %-*s %0*" PRIxWORD " %0*" PRIxWORD "  ", INSTRUCTION_WIDTH,
+                instruction->string, ADDRESS_DIGITS, after.state.general[REG_SP], ADDRESS_DIGITS,
+                after.state.general[REG_BP]);
+    print_wrapped(head->string, note ? note : outline->string);
+}
+
+void print_set_up(const struct frame *frame, bool intel)
+{
+    const struct recording *recording = frame->moment->recording;
+    const struct call *call = frame->activation.call;
+    bool was_called = call->origin == ORIGIN_CALL || call->origin == ORIGIN_TAIL;
+    uint32_t end =
+        call->body <= frame->moment->step ? MIN(call->body, call->first + BRIEF_STEPS) : 0;
+    if (!was_called && !end)
+        return;
+    print_brief_heading("set-up");
+    if (was_called)
+        print_brief(recording, call->first - 1, intel, NULL);
+    for (uint32_t step = call->first; step < end; step++) {
+        struct moment moment;
+        moment_at(&moment, recording, step);
+        if (moment.state.call == frame->index && moment.instruction &&
+            moment.instruction->flags & INSTRUCTION_PROLOGUE)
+            print_brief(recording, step, intel, NULL);
+    }
+    print("\n");
+}
+
+static void add_register_list(struct text *text, const char *title, uint32_t registers)
+{
+    if (registers)
+        text_printf(text, " %s:", title);
+    for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
+        if (registers >> reg & 1)
+            text_printf(text, " %s%s", register_name(reg), registers >> reg > 1 ? "" : ".");
+}
+
+static void print_return(const struct moment *at_return, const struct call *call)
+{
+    const struct recording *recording = at_return->recording;
+    TEXT(text, 1000);
+    TEXT(result, 600);
+    text_add(text, "Returns");
+    if (add_result(result, at_return, call))
+        text_printf(text, " %s,", result->string);
+    text_add(text, " to ");
+    word_t target = moment_word(at_return, at_return->state.general[REG_SP]);
+    if (!add_code_name(text, recording, target, true))
+        text_printf(text, "0x%" PRIxWORD, target);
+    text_add_char(text, '.');
+
+    struct state entry = states_get(&recording->states, call->first);
+    uint32_t changed = 0;
+    for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
+        changed |= (uint32_t)(entry.general[reg] != at_return->state.general[reg]) << reg;
+    add_register_list(text, "Changed", changed & ~(1u << REG_SP));
+    add_register_list(text, "Kept", CALLEE_SAVED & ~changed);
+    print_wrapped("  ", text->string);
+}
+
+/* Shows who removes the arguments: RET with an operand, or the caller's next instruction. */
+static void print_clean_up(const struct recording *recording, const struct call *call, bool intel)
+{
+    const struct map_instruction *next =
+        call->end < recording->steps ? step_instruction(recording, call->end) : NULL;
+    if (next && next->operation == OPERATION_ADD && next->target == REG_SP &&
+        call_arguments_end(recording, call) >
+            states_get(&recording->states, call->end).general[REG_SP])
+        print_brief(recording, call->end, intel, "the caller cleans up");
+}
+
+void print_finish(const struct frame *frame, bool intel)
+{
+    const struct recording *recording = frame->moment->recording;
+    const struct call *call = frame->activation.call;
+    struct moment last;
+    moment_at(&last, recording, call_last_step(recording, frame->index));
+    if (call->end != last.step + 1 || last.step >= recording->steps ||
+        frame->moment->step != call_epilogue(recording, frame->index))
+        return;
+    print("\n");
+    print_brief_heading("finish");
+    for (uint32_t step = frame->moment->step; step < last.step; step++)
+        print_brief(recording, step, intel, NULL);
+    if (!last.instruction || last.instruction->operation != OPERATION_RETURN) {
+        print_brief(recording, last.step, intel, "a tail call");
+        return;
+    }
+    bool removes = states_get(&recording->states, call->end).general[REG_SP] > call->cfa;
+    print_brief(recording, last.step, intel, removes ? "gone, with arguments" : "gone");
+    print_clean_up(recording, call, intel);
+    print_return(&last, call);
+}

@@ -1,0 +1,80 @@
+/* The bar at the top, with the program and the step, and the one at the bottom, with the keys. */
+#include "lib/explain/names.h"
+#include "lib/views/stepper/panes.h"
+
+static void add_status(struct text *text, const struct viewer *viewer)
+{
+    const struct recording *recording = viewer->now.recording;
+    uint32_t findings = recording->findings.count;
+    if (viewer->is_playing)
+        text_add(text, "  playing");
+    if (viewer->is_predicting)
+        text_printf(text, "  score %u/%u", viewer->score.right, viewer->score.asked);
+    if (findings)
+        text_printf(text, "  %u finding%s (x)", findings, findings == 1 ? "" : "s");
+    if (recording->cut != CUT_NOT)
+        text_add(text, "  cut short");
+    text_printf(text, "  step %u/%u ", viewer->now.step, recording->steps);
+}
+
+void draw_title_bar(struct grid *grid, const struct viewer *viewer)
+{
+    const struct map *map = &viewer->now.recording->map;
+    TEXT(text, 400);
+    TEXT(status, 128);
+    add_status(status, viewer);
+    struct pen pen = draw_bar(grid, 0);
+    pen.style = STYLE_BAR_STRONG;
+    pen_add_right(&pen, status->string);
+    pen.area.width -= string_width(status->string);
+    pen.column = 1;
+    add_map_string(text, map, map->header->name);
+    pen_printf(&pen, "%s  ", text->string);
+    text_truncate(text, 0);
+    add_map_string(text, map, map->header->options);
+    pen.style = STYLE_BAR;
+    pen_add(&pen, text->string);
+
+    /* The question shows only if it always fits, however long the status gets. */
+    text_truncate(text, 0);
+    add_map_string(text, map, map->header->question);
+    if (pen.column + string_width(text->string) + LEAST_COLUMNS / 2 < grid->columns)
+        pen_printf(&pen, "   %s", text->string);
+}
+
+void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer)
+{
+    static const char *const usual[] = {
+        "←→ step",  "s line",      "n over",    "f finish", "↑↓ slot",     "w who wrote",
+        "? help",   "q quit",      "p predict", "l source", "e chain",     "m globals",
+        "b bytes",  "r registers", "o output",  "g go to",  "c next call", "x finding",
+        "i syntax", "d flip",      "a play",    NULL};
+    static const char *const in_panel[] = {"←→ step", "↑↓ scroll", "? help", "q back", NULL};
+    static const char *const in_globals[] = {"←→ step", "↑↓ select", "w who wrote", "b bytes",
+                                             "? help",  "q back",    NULL};
+    static const char *const asking[] = {"1-4 answer", "→ just show me", "← back",
+                                         "p stop predicting", NULL};
+    static const char *const judging[] = {"→ go on", "← back", "p stop predicting", NULL};
+    static const char *const playing[] = {"Playing by itself: press any key to take over.", NULL};
+    struct question question;
+    const char *const *hints = viewer->is_playing                   ? playing
+                               : viewer->verdict.is_shown           ? judging
+                               : viewer_question(viewer, &question) ? asking
+                               : viewer->panel == PANEL_GLOBALS     ? in_globals
+                               : viewer->panel != PANEL_NONE        ? in_panel
+                                                                    : usual;
+    for (int row = top; row < grid->rows; row++)
+        hints = draw_hints(grid, row, hints);
+    if (!viewer->is_prompting && !viewer->notice[0])
+        return;
+
+    struct pen pen = draw_bar(grid, top);
+    pen.style = STYLE_BAR_KEY;
+    pen_add(&pen, viewer->is_prompting ? "Go to step, function or FILE:LINE: " : viewer->notice);
+    if (viewer->is_prompting) {
+        TEXT(typed, 4 * GRID_COLUMNS);
+        editor_show(typed, &viewer->prompt, grid->columns - pen.column - 2);
+        pen.style = STYLE_BAR_STRONG;
+        pen_printf(&pen, "%s█", typed->string);
+    }
+}

@@ -1,0 +1,132 @@
+/* Two panels on memory: the sections with their globals, and the bytes of the selection. */
+#include "lib/explain/names.h"
+#include "lib/explain/trampoline.h"
+#include "lib/explain/value.h"
+#include "lib/views/stepper/panes.h"
+#include "lib/views/stepper/selection.h"
+
+enum { BYTES_IN_ROW = 8, DESCRIPTION_ROWS = 3 };
+
+static bool is_classic(const char *name)
+{
+    return !strcmp(name, ".text") || !strcmp(name, ".rodata") || !strcmp(name, ".data") ||
+           !strcmp(name, ".bss");
+}
+
+static void draw_section(struct pen *pen, const struct map *map, const struct map_section *section)
+{
+    TEXT(name, 100);
+    add_map_string(name, map, section->name);
+    pen_start(pen, pen->row, STYLE_HEADING);
+    pen_printf(pen, " %0*" PRIxWORD " %-8s", ADDRESS_DIGITS, map->base + section->place,
+               name->string);
+    pen->style = STYLE_PLAIN;
+    pen_printf(pen, " %u bytes: %s", section->size, section_summary(section));
+}
+
+static void draw_global(struct pen *pen, const struct moment *now, const struct map_global *global,
+                        bool is_selected)
+{
+    word_t address = now->recording->map.base + global->place;
+    bool is_new = was_just_written(now, address, global->size);
+    uint8_t highlight = is_selected ? STYLE_SELECTED : is_new ? STYLE_CHANGED : 0;
+    TEXT(text, 400);
+    add_global(text, now, global);
+    pen_start(pen, pen->row, highlight ? highlight : STYLE_LABEL);
+    pen_printf(pen, "%c%0*" PRIxWORD " %c ", is_selected ? '>' : ' ', ADDRESS_DIGITS, address,
+               is_new ? '*' : ' ');
+    pen->style = highlight ? highlight : STYLE_STRONG;
+    pen_add(pen, text->string);
+    pen_fill(pen, ' ', pen->area.width);
+}
+
+/* Returns the selection's row. Both tables are in the order of their addresses. */
+static int list_globals(struct pen *pen, const struct viewer *viewer)
+{
+    const struct map *map = &viewer->now.recording->map;
+    const struct map_global *global = map->globals, *selected = selected_global(viewer);
+    const struct map_global *end = global + map_count(map, MAP_GLOBALS);
+    int selected_row = 0;
+    for (uint32_t i = 0; i < map_count(map, MAP_SECTIONS); i++) {
+        const struct map_section *section = &map->sections[i];
+        uint32_t limit = section->place + section->size;
+        if ((global == end || global->place >= limit) &&
+            !is_classic(map_string(map, section->name)))
+            continue;
+        draw_section(pen, map, section);
+        for (pen->row++; global < end && global->place < limit; global++, pen->row++) {
+            selected_row = global == selected ? pen->row : selected_row;
+            if (is_visible(pen))
+                draw_global(pen, &viewer->now, global, global == selected);
+        }
+    }
+    return selected_row;
+}
+
+void draw_globals(struct pen *pen, const struct viewer *viewer)
+{
+    struct pen measure = {0};
+    int selected_row = list_globals(&measure, viewer), height = pen->area.height;
+    pen->row = -MAX(MIN(page_start(selected_row, height), measure.row - height), 0);
+    list_globals(pen, viewer);
+}
+
+static void draw_byte_row(struct pen *pen, const struct moment *now, word_t address,
+                          uint32_t offset, uint32_t count)
+{
+    uint8_t bytes[BYTES_IN_ROW];
+    history_read(&now->recording->history, now->step, address, bytes, count);
+    pen_start(pen, pen->row, STYLE_LABEL);
+    pen_printf(pen, " %0*" PRIxWORD " %+8d ", ADDRESS_DIGITS, address, (int)offset);
+    int characters = pen->column + 4 * BYTES_IN_ROW + 3;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_new = was_just_written(now, address + i, 1);
+        pen->column++;
+        pen->style = is_new ? STYLE_CHANGED : STYLE_STRONG;
+        pen_printf(pen, "%c%02x", is_new ? '*' : ' ', bytes[i]);
+    }
+    pen->column = characters;
+    pen->style = STYLE_PLAIN;
+    for (uint32_t i = 0; i < count; i++)
+        pen_printf(pen, "%c", bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i] : '.');
+}
+
+static void draw_trampoline(struct pen *pen, const struct viewer *viewer, word_t address)
+{
+    struct trampoline trampoline;
+    if (!trampoline_at(&trampoline, &viewer->now, address))
+        return;
+    for (unsigned offset = 0, length = 1; length && offset < trampoline.size; offset += length) {
+        TEXT(text, 200);
+        length = add_instruction_text(text, &viewer->now, address + offset, viewer->intel);
+        pen_start(pen, pen->row, STYLE_LABEL);
+        pen_printf(pen, " %0*" PRIxWORD " %+8d   ", ADDRESS_DIGITS, address + offset, (int)offset);
+        pen->style = STYLE_STRONG;
+        pen_add(pen, text->string);
+        pen->row++;
+    }
+    pen->row++;
+}
+
+void draw_bytes(struct pen *pen, const struct viewer *viewer)
+{
+    struct selection extent = selection_extent(viewer);
+    TEXT(text, 1024);
+    if (extent.size)
+        describe_selection(text, viewer);
+    int first = pen->row;
+    pen->column = 1;
+    pen->style = STYLE_STRONG;
+    pen_wrap(pen, extent.size ? text->string : "There is no slot at this step.");
+    pen->row = MAX(pen->row, first + DESCRIPTION_ROWS);
+    draw_trampoline(pen, viewer, extent.address);
+    first = pen->row;
+
+    for (pen->row = MAX(first, 0); is_visible(pen); pen->row++) {
+        uint32_t offset = (uint32_t)(pen->row - first) * BYTES_IN_ROW;
+        if (offset < extent.size)
+            draw_byte_row(pen, &viewer->now, extent.address + offset, offset,
+                          MIN(extent.size - offset, BYTES_IN_ROW));
+    }
+    pen->row = first + (int)((extent.size + BYTES_IN_ROW - 1) / BYTES_IN_ROW);
+}

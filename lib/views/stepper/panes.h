@@ -1,0 +1,59 @@
+/* The parts of one moment's picture. Each draws inside the area or with the pen it is given. */
+#pragma once
+
+#include "lib/views/stepper/chrome.h"
+#include "lib/views/stepper/viewer.h"
+
+/* layout.c: all of it. */
+void draw_viewer(struct grid *grid, struct viewer *viewer);
+
+/* bars.c. The keys take the rows from `top` down. */
+void draw_title_bar(struct grid *grid, const struct viewer *viewer);
+void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer);
+
+/* source.c. source_scroll tells how many lines lie above a view of `height` that has the mark. */
+void draw_source(struct grid *grid, struct area area, const struct viewer *viewer);
+int source_scroll(const struct viewer *viewer, int height);
+
+/* instructions.c */
+void draw_instructions(struct grid *grid, struct area area, const struct viewer *viewer);
+
+/* stack.c. The area's first column is the line that divides it from the code. The
+ * message has taken `covered` rows from its bottom. */
+void draw_stack(struct grid *grid, struct area area, int covered, const struct viewer *viewer);
+
+/* dead.c. The pen is on the first row below the innermost frame; `direction` leads to the next. */
+void draw_dead_stack(struct pen *pen, int direction, const struct viewer *viewer);
+
+/* registers.c */
+uint32_t registers_used(const struct map *map);
+int register_rows(const struct grid *grid, const struct viewer *viewer);
+void draw_registers(struct grid *grid, int top, const struct viewer *viewer);
+
+/* message.c: the sentence, findings and questions. It draws from the pen's row on. */
+void draw_message(struct pen *pen, const struct viewer *viewer);
+size_t message_length(const struct viewer *viewer);
+
+/* A panel starts at the pen's row, which is negative once it is scrolled, and leaves the pen after
+ * its last row. A long one may stop anywhere below the area. */
+typedef void panel_painter(struct pen *pen, const struct viewer *viewer);
+panel_painter draw_chain, draw_globals, draw_bytes, draw_all_registers, draw_listing, draw_help;
+
+/* At the first step, that step's own. */
+static inline struct state state_before(const struct moment *now)
+{
+    return now->step ? states_get(&now->recording->states, now->step - 1) : now->state;
+}
+
+/* Whether the step that led here wrote any of these bytes. */
+static inline bool was_just_written(const struct moment *now, word_t address, uint32_t size)
+{
+    return now->step &&
+           history_stamp(&now->recording->history, now->step, address, size) == now->step;
+}
+
+/* The digits of an address, and of most words. */
+#define ADDRESS_DIGITS (WORD == 4 ? 8 : 12)
+
+/* The least digits of a register's value: on x86-64 the leading zeros would crowd all else out. */
+#define WORD_DIGITS (WORD == 4 ? 8 : 1)

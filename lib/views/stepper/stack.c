@@ -1,0 +1,176 @@
+/* The stack pane: which rows are in view.
+ *
+ * While the whole stack fits, its outermost frame stays at the top and nothing ever moves. When it
+ * does not, room is kept from a call's first step for the most rows that its frame will have, so
+ * the view moves only at a call or a return. Only the frames in view are ever labelled, which
+ * makes a deep stack cost no more than a shallow one. */
+#include "lib/explain/motion.h"
+#include "lib/views/stepper/panes.h"
+#include "lib/views/stepper/rows.h"
+#include "lib/views/stepper/selection.h"
+
+enum { TALL = 28 };
+
+/* A row of the frame at a depth. */
+struct position {
+    uint32_t depth;
+    int row;
+};
+
+struct pane {
+    struct grid *grid;
+    struct area area; /* under the column titles */
+    int usual_height; /* more than the area's while a long message covers part of it */
+    const struct viewer *viewer;
+};
+
+static struct rows rows;
+
+static void build_at_depth(const struct pane *pane, uint32_t depth)
+{
+    struct frame frame;
+    frame_at_depth(&frame, &pane->viewer->now, depth);
+    rows_build(&rows, &frame, pane->usual_height >= TALL);
+}
+
+/* The most rows that the innermost frame will have. One that fills the pane is slow to label, and
+ * gets a single look. */
+static int fullest_rows(const struct pane *pane)
+{
+    const struct recording *recording = pane->viewer->now.recording;
+    uint32_t call = pane->viewer->innermost.index, steps[PEAK_LIMIT];
+    unsigned count = peak_steps(recording, call, steps);
+    int most = 0;
+    for (unsigned i = 0; i < count && most < pane->usual_height; i++) {
+        struct moment peak;
+        struct frame frame;
+        moment_at(&peak, recording, steps[i]);
+        if (!frame_innermost(&frame, &peak) || frame.index != call)
+            continue;
+        rows_build(&rows, &frame, pane->usual_height >= TALL);
+        most = MAX(most, rows.count);
+    }
+    return most;
+}
+
+/* The row to keep in view in a frame that is taller than the pane: the selection, or else what the
+ * last step wrote, or else the stack pointer. -1 for none. */
+static int focus_row(const struct viewer *viewer)
+{
+    int row = viewer->selection.size ? rows_find(&rows, viewer->selection.address) : -1;
+    for (uint32_t i = 0; row < 0 && viewer->now.step && i < rows.slots->count; i++)
+        if (rows.slots->list[i].stamp == viewer->now.step)
+            row = rows_find(&rows, rows.slots->list[i].address);
+    return row < 0 ? rows_find(&rows, viewer->now.state.general[REG_SP]) : row;
+}
+
+static struct position usual_top(const struct pane *pane)
+{
+    int height = pane->area.height, fullest = fullest_rows(pane);
+    struct position top = {pane->viewer->innermost.activation.call->depth, 0};
+    build_at_depth(pane, top.depth);
+    top.row = MAX(fullest - pane->usual_height, rows.count - height);
+    int focus = focus_row(pane->viewer);
+    while (top.row > MAX(focus, 0))
+        top.row = MAX(top.row - (height - 2), 0);
+    while (top.row < 0 && top.depth > 1) {
+        build_at_depth(pane, --top.depth);
+        top.row += rows.count;
+    }
+    top.row = MAX(top.row, 0);
+    return top;
+}
+
+/* A selection above the usual view becomes its first row, or its second under a heading. */
+static struct position find_top(const struct pane *pane)
+{
+    struct position top = usual_top(pane);
+    struct frame frame;
+    struct slot slot;
+    if (!selected_slot(pane->viewer, &frame, &slot) || frame.activation.call->depth > top.depth)
+        return top;
+    rows_build(&rows, &frame, pane->usual_height >= TALL);
+    int row = MAX(rows_find(&rows, slot.address + slot.size - 1), 0);
+    while (row && !rows.list[row - 1].size)
+        row--;
+    if (frame.activation.call->depth < top.depth || row < top.row)
+        return (struct position){frame.activation.call->depth, row};
+    return top;
+}
+
+static struct pen pen_at(const struct pane *pane, int line)
+{
+    struct pen pen = pen_in(pane->grid, pane->area);
+    pen.row = pane->viewer->is_flipped ? pane->area.height - 1 - line : line;
+    return pen;
+}
+
+/* Returns how many lines the frames take: more than the pane has if some are out of view. */
+static int draw_frames(const struct pane *pane, struct position at)
+{
+    int line = 0;
+    for (; at.depth <= pane->viewer->innermost.activation.call->depth; at.depth++, at.row = 0) {
+        build_at_depth(pane, at.depth);
+        for (; at.row < rows.count; at.row++, line++) {
+            if (line == pane->area.height)
+                return line + 1;
+            struct pen pen = pen_at(pane, line);
+            draw_row(&pen, pane->viewer, &rows, at.row);
+        }
+    }
+    return line;
+}
+
+/* At the first step the stack is nearly empty, which leaves room for the lab's question. */
+static void draw_introduction(const struct pane *pane, int lines_used)
+{
+    struct area area = pane->area;
+    area.left += 2;
+    area.width = MIN(area.width - 3, 72);
+    area.height -= lines_used + 1;
+    area.top += pane->viewer->is_flipped ? 0 : lines_used + 1;
+    struct pen pen = pen_in(pane->grid, area);
+    draw_lesson(&pen, &pane->viewer->now.recording->map);
+}
+
+static void draw_titles(const struct pane *pane, bool more_outside, bool more_inside)
+{
+    struct area area = pane->area;
+    struct pen pen = pen_in(pane->grid, (struct area){area.left, area.top - 1, area.width, 1});
+    draw_column_titles(&pen);
+    bool above = pane->viewer->is_flipped ? more_inside : more_outside;
+    bool below = pane->viewer->is_flipped ? more_outside : more_inside;
+    if (above || below)
+        pen_add_right(&pen, !below ? " ▲ more " : !above ? " ▼ more " : " ▲▼ more ");
+}
+
+static void draw_aftermath(const struct pane *pane)
+{
+    struct pen pen = pen_in(pane->grid, pane->area);
+    pen.area.left += 2;
+    pen.area.width -= 3;
+    pen.row = 1;
+    pen_wrap(&pen, "All of the program's functions have returned, and their frames are gone.");
+    pen.row++;
+    pen_wrap(&pen, "← steps back into them. Home starts over.");
+}
+
+void draw_stack(struct grid *grid, struct area area, int covered, const struct viewer *viewer)
+{
+    area.top++;
+    area.height--;
+    struct pane pane = {grid, area, area.height + covered, viewer};
+    if (!viewer->has_frame) {
+        draw_titles(&pane, false, false);
+        draw_aftermath(&pane);
+        return;
+    }
+    struct position top = find_top(&pane);
+    int lines = draw_frames(&pane, top);
+    draw_titles(&pane, top.depth > 1 || top.row, lines > pane.area.height);
+    struct pen below = pen_at(&pane, lines);
+    if (viewer->now.step == 0)
+        draw_introduction(&pane, lines);
+    else
+        draw_dead_stack(&below, viewer->is_flipped ? -1 : 1, viewer);
+}

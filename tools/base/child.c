@@ -1,0 +1,140 @@
+/* Starting and ending child processes. */
+#include "tools/base/child.h"
+
+#include "tools/base/files.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define FIRST_PASSED_FD 3
+#define COMPILER_MEMORY (2048 * MIB)
+
+bool check_installed(const char *name, const char *package, GError **error)
+{
+    g_autofree char *path = name[0] == '/' ? g_strdup(name) : g_find_program_in_path(name);
+    if (path && access(path, F_OK) == 0)
+        return true;
+    if (!package)
+        return fail(error, "%s is not installed, or not on the PATH", name);
+    return fail(error, "%s is not installed; on Debian it is in the package %s", name, package);
+}
+
+static void close_element(void *fd)
+{
+    close(*(int *)fd);
+}
+
+struct child *child_new(const char *package)
+{
+    struct child *child = g_new0(struct child, 1);
+    child->words = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    child->fds = g_array_new(FALSE, FALSE, sizeof(int));
+    g_array_set_clear_func(child->fds, close_element);
+    child->package = package;
+    return child;
+}
+
+void child_free(struct child *child)
+{
+    if (child->pid) {
+        kill(child->pid, SIGKILL);
+        child_wait(child);
+    }
+    g_ptr_array_unref(child->words);
+    g_array_unref(child->fds);
+    g_free(child);
+}
+
+void child_add(struct child *child, const char *word)
+{
+    g_ptr_array_add(child->words, g_strdup(word));
+}
+
+static void add_all(struct child *child, char *const *words)
+{
+    for (; *words; words++)
+        child_add(child, *words);
+}
+
+void child_add_words(struct child *child, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    add_all(child, words);
+}
+
+bool child_add_line(struct child *child, const char *line, const char *origin, GError **error)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(line, NULL, &words, error)) {
+        g_prefix_error(error, "%s: ", origin);
+        return false;
+    }
+    add_all(child, words);
+    return true;
+}
+
+int child_give(struct child *child, int fd)
+{
+    g_array_append_val(child->fds, fd);
+    return FIRST_PASSED_FD + (int)child->fds->len - 1;
+}
+
+static void limit(int resource, rlim_t value)
+{
+    setrlimit(resource, &(struct rlimit){value, value});
+}
+
+struct birth {
+    pid_t parent;
+    bool is_compiler;
+};
+
+/* Runs between fork and exec. Linux signals the child when its parent dies, even of SIGKILL. A
+ * compiler gets SIGTERM, on which it removes its temporary files. */
+static void prepare(void *data)
+{
+    const struct birth *birth = data;
+    prctl(PR_SET_PDEATHSIG, birth->is_compiler ? SIGTERM : SIGKILL);
+    if (getppid() != birth->parent)
+        _exit(STATUS_FAILURE);
+    if (birth->is_compiler) {
+        limit(RLIMIT_AS, COMPILER_MEMORY);
+        limit(RLIMIT_FSIZE, ELF_LIMIT);
+        limit(RLIMIT_CORE, 0);
+    }
+}
+
+bool child_start(struct child *child, int messages, GError **error)
+{
+    const char *const *words = (const char *const *)child->words->pdata;
+    g_autofree int *targets = g_new(int, child->fds->len);
+    for (unsigned i = 0; i < child->fds->len; i++)
+        targets[i] = FIRST_PASSED_FD + (int)i;
+
+    struct birth birth = {getpid(), child->is_compiler};
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD;
+    if (!check_installed(words[0], child->package, error) ||
+        !g_spawn_async_with_pipes_and_fds(NULL, words, NULL, flags, prepare, &birth, -1, messages,
+                                          messages, (const int *)child->fds->data, targets,
+                                          child->fds->len, &child->pid, NULL, NULL, NULL, error))
+        return false;
+    g_array_set_size(child->fds, 0);
+    return true;
+}
+
+int child_wait(struct child *child)
+{
+    int status = 0;
+    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    child->pid = 0;
+    return status;
+}

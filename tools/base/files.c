@@ -1,0 +1,86 @@
+/* Reading and writing whole files, within limits. */
+#define _GNU_SOURCE /* memfd_create */
+#include "tools/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define CHUNK_SIZE (256 * 1024)
+
+void descriptor_close(descriptor fd)
+{
+    close(fd);
+}
+
+char *data_path(const char *name)
+{
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(executable);
+    return g_build_filename(folder, name, NULL);
+}
+
+GBytes *read_stream(int fd, const char *name, size_t limit, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    while (bytes->len <= limit) {
+        size_t size = bytes->len;
+        g_string_set_size(bytes, size + CHUNK_SIZE);
+        ssize_t count = read(fd, bytes->str + size, CHUNK_SIZE);
+        if (count < 0) {
+            fail(error, "%s: %s", name, g_strerror(errno));
+            return NULL;
+        }
+        g_string_truncate(bytes, size + count);
+        if (count == 0)
+            return g_string_free_to_bytes(g_steal_pointer(&bytes));
+    }
+    fail(error, "%s: larger than the limit of %zu MiB", name, limit / MIB);
+    return NULL;
+}
+
+GBytes *read_file(const char *path, size_t limit, GError **error)
+{
+    g_auto(descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        fail(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    return read_stream(fd, path, limit, error);
+}
+
+bool write_all(int fd, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(fd, (const char *)bytes + done, size - done);
+        if (count >= 0)
+            done += count;
+        else if (errno == EAGAIN) /* the caller's pipe or terminal may be non-blocking */
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+int scratch_open(GError **error)
+{
+    int fd = memfd_create("framewalk", MFD_CLOEXEC);
+    if (fd < 0)
+        fail(error, "cannot make a file in memory: %s", g_strerror(errno));
+    return fd;
+}
+
+char *scratch_path(int fd)
+{
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), fd);
+}
+
+char *scratch_text(int fd)
+{
+    g_autofree char *path = scratch_path(fd);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}

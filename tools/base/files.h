@@ -1,0 +1,37 @@
+/* Files: the user's, framewalk's own, and scratch files that never touch a disk. */
+#pragma once
+
+#include "tools/base/error.h"
+
+#define MIB ((size_t)1 << 20)
+
+/* docs/command.md states these. */
+#define SOURCE_LIMIT  (4 * MIB)
+#define INPUT_LIMIT   (16 * MIB)
+#define ELF_LIMIT     (64 * MIB)
+#define ARCHIVE_LIMIT (128 * MIB)
+
+/* A descriptor that closes at the end of its scope: `g_auto(descriptor) fd = ...`. */
+typedef int descriptor;
+void descriptor_close(descriptor fd);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(descriptor, descriptor_close, -1)
+
+/* The path of a kernel or of labs/. Both lie beside the executable, built or installed. */
+char *data_path(const char *name);
+
+/* Everything up to the end of `fd` or of the file, or NULL, also if that is more than `limit`. The
+ * bytes are followed by a NUL that their size leaves out. `name` is for the message. */
+GBytes *read_stream(int fd, const char *name, size_t limit, GError **error);
+GBytes *read_file(const char *path, size_t limit, GError **error);
+
+/* Waits for a slow reader. On failure, errno says why. */
+bool write_all(int fd, const void *bytes, size_t size);
+
+/* A file in memory, or -1. It has no name, so it is gone however the command ends. */
+int scratch_open(GError **error);
+
+/* A path under which this process and its children can open a scratch file. */
+char *scratch_path(int fd);
+
+/* What a child wrote to a scratch file, as a string. */
+char *scratch_text(int fd);

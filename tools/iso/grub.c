@@ -1,0 +1,88 @@
+/* grub-mkrescue reads a folder, so this is the one job that needs temporary files on a disk. */
+#define _XOPEN_SOURCE 700 /* for nftw */
+#include "tools/iso/grub.h"
+
+#include "tools/base/child.h"
+#include "tools/base/files.h"
+
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+
+#define IMAGE_LIMIT (2 * ARCHIVE_LIMIT + 64 * MIB)
+
+/* grub-mkrescue leaves out, without a word, any firmware whose files are missing. */
+bool grub_check(GError **error)
+{
+    static const struct {
+        const char *name, *package;
+    } needs[] = {
+        {"grub-mkrescue", "grub-common"},
+        {"xorriso", "xorriso"},
+        {"mformat", "mtools"},
+        {"/usr/lib/grub/i386-pc", "grub-pc-bin"},
+        {"/usr/lib/grub/x86_64-efi", "grub-efi-amd64-bin"},
+        {"/usr/lib/grub/i386-efi", "grub-efi-ia32-bin"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
+        if (!check_installed(needs[i].name, needs[i].package, error))
+            return false;
+    return true;
+}
+
+static bool write_tree(const char *root, GHashTable *files, GError **error)
+{
+    GHashTableIter next;
+    void *name, *bytes;
+    for (g_hash_table_iter_init(&next, files); g_hash_table_iter_next(&next, &name, &bytes);) {
+        g_autofree char *path = g_build_filename(root, name, NULL);
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_mkdir_with_parents(folder, 0755);
+        if (!g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
+                                 (gssize)g_bytes_get_size(bytes), error))
+            return false;
+    }
+    return true;
+}
+
+/* Its own temporary files go into `folder` as well, since it leaves them behind when it fails. */
+static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
+{
+    g_autofree char *root = g_build_filename(folder, "root", NULL);
+    g_autofree char *image = g_build_filename(folder, "image.iso", NULL);
+    g_autoptr(Child) grub = child_new("grub-common");
+    child_add_words(grub, "grub-mkrescue --fonts= --themes= --locales= -volid FRAMEWALK -o");
+    child_add(grub, image);
+    child_add(grub, root);
+    g_setenv("TMPDIR", folder, TRUE);
+
+    g_auto(descriptor) messages = scratch_open(error);
+    if (messages < 0 || !write_tree(root, files, error) || !child_start(grub, messages, error))
+        return NULL;
+    if (child_wait(grub) == 0)
+        return read_file(image, IMAGE_LIMIT, error);
+    g_autofree char *text = scratch_text(messages);
+    fputs(text, stderr);
+    fail(error, "grub-mkrescue could not make the image");
+    return NULL;
+}
+
+static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
+                      G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    return remove(path);
+}
+
+/* Signals wait for the second or two that this takes, so that the folder is always removed. */
+GBytes *grub_make_image(GHashTable *files, GError **error)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    g_autofree char *folder = g_dir_make_tmp("framewalk-XXXXXX", error);
+    GBytes *image = folder ? run_in(folder, files, error) : NULL;
+    if (folder)
+        nftw(folder, remove_one, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return image;
+}

@@ -1,0 +1,113 @@
+/* QEMU's command line. Files go in as descriptors, since a comma or a space would end a path. */
+#include "tools/machine/qemu.h"
+
+#include "tools/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define BASE_MEMORY    (256 * MIB)
+#define BYTES_PER_STEP 64
+#define MOST_MEMORY_32 (896 * MIB)
+#define MOST_MEMORY_64 (3072 * MIB)
+
+/* The plain models lack NX on i386, and instructions that students' assembly may use. Without an
+ * APIC, which qboot would leave masked, interrupts come straight from the PIC. */
+#define CPU_FEATURES "+nx,+ssse3,+sse4.1,+sse4.2,+popcnt,-apic"
+
+static const char *const channel_names[CHANNEL_COUNT] = {
+    [CHANNEL_SERIAL] = "serial",
+    [CHANNEL_LOG] = "log",
+    [CHANNEL_PICTURES] = "pictures",
+    [CHANNEL_CONTROL] = "control",
+};
+
+static uint64_t memory_size(const struct machine *machine)
+{
+    uint64_t archive_size = lseek(machine->archive, 0, SEEK_END);
+    uint64_t wanted = BASE_MEMORY + 2 * archive_size + BYTES_PER_STEP * machine->steps;
+    uint64_t most = machine->bits == 64 ? MOST_MEMORY_64 : MOST_MEMORY_32;
+    return MIN(wanted, most);
+}
+
+static void add_hardware(struct child *process, const struct machine *machine)
+{
+    child_add(process, machine->bits == 64 ? "qemu-system-x86_64" : "qemu-system-i386");
+    child_add_words(process, "-nodefaults -no-user-config -no-reboot -accel tcg");
+    child_add_words(process, "-machine pc,acpi=off,smm=off,vmport=off");
+    child_add_words(process, "-cpu qemu%d," CPU_FEATURES, machine->bits);
+    child_add_words(process, "-m %zuM", memory_size(machine) / MIB);
+    child_add_words(process, "-serial chardev:serial -device isa-debugcon,chardev=control");
+    child_add_words(process, "-device isa-debug-exit,iobase=0xf4,iosize=4");
+    if (machine->window)
+        child_add_words(process, "-name framewalk -display gtk -vga std");
+    else
+        child_add_words(process, "-display none");
+    if (!machine->stepper) {
+        /* qboot reports the right interrupt line for slot 3, and the wrong one for slot 2. */
+        child_add_words(process, "-device virtio-serial-pci,addr=3,max_ports=3");
+        child_add_words(process, "-device virtserialport,chardev=log,nr=1");
+        child_add_words(process, "-device virtserialport,chardev=pictures,nr=2");
+    }
+}
+
+static bool add_channels(struct qemu *qemu, GError **error)
+{
+    for (int i = 0; i < CHANNEL_COUNT; i++) {
+        int ends[2];
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+            return fail(error, "cannot make a socket for QEMU: %s", g_strerror(errno));
+        qemu->channels[i] = ends[0];
+        int fd = child_give(qemu->process, ends[1]);
+        child_add_words(qemu->process, "-chardev socket,id=%s,fd=%d", channel_names[i], fd);
+    }
+    return true;
+}
+
+static bool add_software(struct child *process, const struct machine *machine, GError **error)
+{
+    g_autofree char *path =
+        data_path(machine->bits == 64 ? "kernel-x86_64.elf" : "kernel-i386.elf");
+    int kernel = open(path, O_RDONLY | O_CLOEXEC);
+    if (kernel < 0)
+        return fail(error, "%s: %s; build or install framewalk again", path, g_strerror(errno));
+    child_add_words(process, "-kernel /dev/fd/%d", child_give(process, kernel));
+    child_add_words(process, "-initrd /dev/fd/%d", child_give(process, dup(machine->archive)));
+    child_add(process, "-append");
+    child_add(process, machine->kernel_options);
+
+    const char *extra = g_getenv("FRAMEWALK_QEMU_OPTIONS");
+    if (extra && *extra)
+        return child_add_line(process, extra, "FRAMEWALK_QEMU_OPTIONS", error);
+    /* qboot starts in half the time of a full BIOS, but sets up no screen and no added device. */
+    if (!machine->stepper)
+        child_add_words(process, "-bios qboot.rom");
+    return true;
+}
+
+struct qemu *qemu_start(const struct machine *machine, GError **error)
+{
+    g_autoptr(Qemu) qemu = g_new(struct qemu, 1);
+    qemu->process = child_new("qemu-system-x86");
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        qemu->channels[i] = -1;
+    qemu->messages = scratch_open(error);
+
+    add_hardware(qemu->process, machine);
+    if (qemu->messages < 0 || !add_channels(qemu, error) ||
+        !add_software(qemu->process, machine, error) ||
+        !child_start(qemu->process, qemu->messages, error))
+        return NULL;
+    return g_steal_pointer(&qemu);
+}
+
+void qemu_free(struct qemu *qemu)
+{
+    child_free(qemu->process);
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        close(qemu->channels[i]);
+    close(qemu->messages);
+    g_free(qemu);
+}

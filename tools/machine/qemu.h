@@ -1,0 +1,31 @@
+/* The emulated PC. Each of its lines to the host is a socket: see lib/format/protocol.h. */
+#pragma once
+
+#include "tools/base/child.h"
+
+#include <stdint.h>
+
+enum channel { CHANNEL_SERIAL, CHANNEL_LOG, CHANNEL_PICTURES, CHANNEL_CONTROL, CHANNEL_COUNT };
+
+struct machine {
+    int bits;
+    int archive; /* a scratch file */
+    const char *kernel_options;
+    uint64_t steps; /* how many it needs the memory for */
+    bool stepper, window;
+};
+
+struct qemu {
+    struct child *process;
+    int channels[CHANNEL_COUNT];
+    int messages; /* a scratch file with QEMU's own output */
+};
+
+/* NULL if it cannot start. */
+struct qemu *qemu_start(const struct machine *machine, GError **error);
+
+/* Kills QEMU if it still runs. */
+void qemu_free(struct qemu *qemu);
+
+typedef struct qemu Qemu;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Qemu, qemu_free)

@@ -1,0 +1,227 @@
+/* One loop around poll.
+ *
+ * Writes to standard output block. A slow reader thus holds up this loop, then the socket, then the
+ * kernel, and nothing is lost. Time counts only inside poll, so that wait is never a program's. */
+#include "tools/machine/relay.h"
+
+#include "lib/format/protocol.h"
+#include "tools/base/files.h"
+#include "tools/machine/control.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define TICK_MILLISECONDS   100
+#define GATHER_MICROSECONDS 200
+#define PROGRESS_SECONDS    1.5 /* a shorter run shows no progress */
+#define STOP_SECONDS        10  /* for the kernel to obey the stop byte */
+#define SILENCE_SECONDS     120 /* for the kernel to say anything, while no program runs */
+#define ERASE_LINE          "\r\033[K"
+
+enum { WATCH_KEYS = CHANNEL_COUNT, WATCH_CHANGES, WATCH_OUTPUT, WATCH_COUNT };
+
+struct relay {
+    const struct request *request;
+    const struct terminal *terminal;
+    GByteArray *pictures;
+    struct control control;
+    struct pollfd watched[WATCH_COUNT]; /* a channel's fd is -1 after its end */
+    double silence;
+    bool shows_progress;
+};
+
+static void send_to_kernel(struct relay *relay, const char *bytes, size_t size)
+{
+    /* A paste that the kernel does not read must not block the way to Ctrl-C. */
+    send(relay->watched[CHANNEL_SERIAL].fd, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+static void erase_progress(struct relay *relay)
+{
+    if (relay->shows_progress)
+        fputs(ERASE_LINE, stderr);
+    relay->shows_progress = false;
+}
+
+static void show_progress(struct relay *relay)
+{
+    const struct control *control = &relay->control;
+    if (!control->running) {
+        erase_progress(relay);
+    } else if (control->seconds > PROGRESS_SECONDS && !relay->terminal && isatty(STDERR_FILENO)) {
+        fprintf(stderr, ERASE_LINE "framewalk: %" PRIu64 " steps, %.0f of at most %g seconds",
+                control->steps, control->seconds, relay->request->timeout);
+        relay->shows_progress = true;
+    }
+}
+
+static bool print(struct relay *relay, int fd, const char *bytes, size_t size, GError **error)
+{
+    erase_progress(relay);
+    return write_all(fd, bytes, size) || fail(error, "cannot write the log: %s", g_strerror(errno));
+}
+
+static bool read_channel(struct relay *relay, enum channel channel, GError **error)
+{
+    /* QEMU sends serial output a byte at a time, and waking for each would slow it down. */
+    if (channel == CHANNEL_SERIAL && relay->terminal)
+        g_usleep(GATHER_MICROSECONDS);
+    char bytes[64 * 1024];
+    ssize_t size = read(relay->watched[channel].fd, bytes, sizeof bytes);
+    if (size <= 0) {
+        relay->watched[channel].fd = -1;
+        return true;
+    }
+    relay->silence = 0;
+    if (channel == CHANNEL_CONTROL)
+        control_read(&relay->control, bytes, size);
+    else if (channel == CHANNEL_PICTURES)
+        g_byte_array_append(relay->pictures, (const uint8_t *)bytes, size);
+    else if (channel == CHANNEL_LOG || relay->terminal)
+        return print(relay, STDOUT_FILENO, bytes, size, error);
+    else if (!relay->request->window) /* serial instead of the log: the kernel is in trouble */
+        return print(relay, STDERR_FILENO, bytes, size, error);
+    return true;
+}
+
+/* Ctrl-C stops a program that runs, and otherwise the command. */
+static void read_keys(struct relay *relay)
+{
+    char bytes[4096];
+    ssize_t size = read(relay->terminal->keys, bytes, sizeof bytes);
+    if (size <= 0)
+        raise(SIGHUP);
+    else if (!relay->control.running && memchr(bytes, HOST_STOP_BYTE, size))
+        raise(SIGINT);
+    else
+        send_to_kernel(relay, bytes, size);
+}
+
+static void send_size(struct relay *relay)
+{
+    eventfd_t changes = 0;
+    eventfd_read(relay->terminal->changes, &changes);
+    unsigned columns = 0, rows = 0;
+    terminal_size(&columns, &rows);
+    g_autofree char *report = g_strdup_printf("\033[8;%u;%ut", rows, columns);
+    send_to_kernel(relay, report, strlen(report));
+}
+
+static bool serve(struct relay *relay, GError **error)
+{
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (relay->watched[channel].revents && !read_channel(relay, channel, error))
+            return false;
+    if (relay->watched[WATCH_KEYS].revents)
+        read_keys(relay);
+    if (relay->watched[WATCH_CHANGES].revents)
+        send_size(relay);
+    if (relay->watched[WATCH_OUTPUT].revents) {
+        raise(SIGPIPE); /* as the next write would, which may be a long time away */
+        return fail(error, "cannot write the log: %s", g_strerror(EPIPE));
+    }
+    return true;
+}
+
+static void wait_for_events(struct relay *relay)
+{
+    bool is_timed = relay->control.running || relay->request->command == COMMAND_RUN;
+    for (int i = 0; i < WATCH_COUNT; i++)
+        relay->watched[i].revents = 0;
+    int64_t start = g_get_monotonic_time();
+    poll(relay->watched, WATCH_COUNT, is_timed ? TICK_MILLISECONDS : -1);
+
+    /* More than a tick passes only if the command was suspended, and QEMU with it. */
+    double milliseconds = (double)(g_get_monotonic_time() - start) / 1000;
+    double seconds = MIN(milliseconds, 2 * TICK_MILLISECONDS) / 1000;
+    if (relay->control.running)
+        relay->control.seconds += seconds;
+    else if (is_timed)
+        relay->silence += seconds;
+}
+
+/* The kernel stops a program itself, so that it can still report. Giving up on it kills QEMU. */
+static bool keep_time(struct relay *relay, GError **error)
+{
+    struct control *control = &relay->control;
+    if (relay->silence > SILENCE_SECONDS)
+        return fail(error, "the kernel has not answered for %d seconds", SILENCE_SECONDS);
+    if (!control->running || control->seconds < relay->request->timeout)
+        return true;
+    if (!control->stop_sent)
+        send_to_kernel(relay, &(char){HOST_STOP_BYTE}, 1);
+    control->stop_sent = true;
+    if (control->seconds < relay->request->timeout + STOP_SECONDS)
+        return true;
+    control->status = STATUS_TIMEOUT;
+    g_string_append(control->errors, "the time ran out and the kernel did not stop the program\n");
+    return false;
+}
+
+static bool has_open_channel(const struct relay *relay)
+{
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (relay->watched[channel].fd >= 0)
+            return true;
+    return false;
+}
+
+/* QEMU is gone, and the kernel never said `exit`. */
+static int explain_silent_end(struct qemu *qemu, const struct request *request, GError **error)
+{
+    int status = child_wait(qemu->process);
+    if (request->window && status == 0)
+        return 0; /* the user closed the window */
+    g_autofree char *messages = scratch_text(qemu->messages);
+    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line && !strstr(*line, "multiboot knows VBE")) /* it says so on every boot */
+            fprintf(stderr, "%s\n", *line);
+
+    if (request->window)
+        fail(error, "QEMU failed; --window needs a desktop, and Debian's qemu-system-gui");
+    else if (WIFSIGNALED(status))
+        fail(error, "QEMU died before the kernel was done: %s", g_strsignal(WTERMSIG(status)));
+    else
+        fail(error, "QEMU ended with status %d before the kernel was done", WEXITSTATUS(status));
+    return -1;
+}
+
+int relay_until_exit(struct qemu *qemu, const struct request *request,
+                     const struct terminal *terminal, GByteArray *pictures, GError **error)
+{
+    struct relay relay = {.request = request, .terminal = terminal, .pictures = pictures};
+    control_init(&relay.control);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        relay.watched[channel] = (struct pollfd){qemu->channels[channel], POLLIN, 0};
+    relay.watched[WATCH_KEYS] = (struct pollfd){terminal ? terminal->keys : -1, POLLIN, 0};
+    relay.watched[WATCH_CHANGES] = (struct pollfd){terminal ? terminal->changes : -1, POLLIN, 0};
+    relay.watched[WATCH_OUTPUT] = (struct pollfd){STDOUT_FILENO, 0, 0}; /* only for its end */
+
+    if (terminal)
+        terminal_borrow();
+    g_autoptr(GError) failure = NULL;
+    while (has_open_channel(&relay)) {
+        wait_for_events(&relay);
+        if (!serve(&relay, &failure) || !keep_time(&relay, &failure))
+            break;
+        show_progress(&relay);
+    }
+    terminal_return();
+    erase_progress(&relay);
+    control_finish(&relay.control);
+
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return -1;
+    }
+    int status = relay.control.status;
+    return status >= 0 ? status : explain_silent_end(qemu, request, error);
+}

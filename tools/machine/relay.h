@@ -1,0 +1,11 @@
+/* Standing between a running QEMU and the user: output, keys, progress and the time-out. */
+#pragma once
+
+#include "tools/machine/qemu.h"
+#include "tools/machine/terminal.h"
+#include "tools/request/request.h"
+
+/* Returns the command's exit status once QEMU is gone, or -1 and an error. `terminal` is NULL
+ * unless the stepper draws on it. What the kernel sends for pictures is added to `pictures`. */
+int relay_until_exit(struct qemu *qemu, const struct request *request,
+                     const struct terminal *terminal, GByteArray *pictures, GError **error);

@@ -1,0 +1,106 @@
+/* Which files to write, and from which of the kernel's documents. */
+#include "tools/output/pictures.h"
+
+#include "tools/base/files.h"
+#include "tools/output/page.h"
+#include "tools/pictures/svg.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DOCUMENT_END "\n\n"
+
+static bool cannot_write(const char *path, int cause, GError **error)
+{
+    return fail(error, "cannot write %s: %s", path, g_strerror(cause));
+}
+
+/* Opens nothing, so a run that fails leaves no empty file, and an older picture as it was. */
+static bool check_writable(const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return cannot_write(path, EISDIR, error);
+    if (access(path, W_OK) == 0)
+        return true;
+    if (errno != ENOENT)
+        return cannot_write(path, errno, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(folder, W_OK) == 0 || cannot_write(path, errno, error);
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat first, second;
+    if (stat(one, &first) == 0 && stat(other, &second) == 0)
+        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    g_autofree char *full_one = g_canonicalize_filename(one, NULL);
+    g_autofree char *full_other = g_canonicalize_filename(other, NULL);
+    return g_str_equal(full_one, full_other);
+}
+
+/* `--svg swap.S swap.c`, with the picture's name forgotten, must not cost the user a source. */
+static bool is_source_name(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && g_strv_contains((const char *[]){".c", ".h", ".s", ".S", ".o", NULL}, suffix);
+}
+
+static bool check_file(const struct request *request, const char *option, const char *path,
+                       unsigned program_count, GError **error)
+{
+    if (!path)
+        return true;
+    if (program_count != 1)
+        return fail(error, "%s draws one program, not %u; run each with a file of its own", option,
+                    program_count);
+    bool is_input = is_source_name(path);
+    for (char **name = (char **)request->names->pdata; *name; name++)
+        is_input |= g_file_test(*name, G_FILE_TEST_EXISTS) && is_same_file(*name, path);
+    if (is_input)
+        return fail(error, "%s would write over %s; name the picture's file after it", option,
+                    path);
+    return check_writable(path, error);
+}
+
+bool pictures_check(const struct request *request, unsigned program_count, GError **error)
+{
+    const char *svg = request->svg_path, *html = request->html_path;
+    if (svg && html && is_same_file(svg, html))
+        return fail(error, "--svg and --html both name %s; give each its own file", svg);
+    return check_file(request, "--svg", svg, program_count, error) &&
+           check_file(request, "--html", html, program_count, error);
+}
+
+/* Writes in place, so that the path may be a pipe or a link. */
+static bool save(const char *path, const GString *contents, GError **error)
+{
+    g_auto(descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (fd >= 0 && write_all(fd, contents->str, contents->len)) ||
+           cannot_write(path, errno, error);
+}
+
+typedef GString *painter(const char *document, size_t size, GError **error);
+
+/* Uses up the document at *next. */
+static bool paint(const char *path, painter *draw, const char **next, const char *end,
+                  GError **error)
+{
+    if (!path)
+        return true;
+    const char *start = *next;
+    const char *stop = start == end ? NULL : g_strstr_len(start, end - start, DOCUMENT_END);
+    if (!stop)
+        return fail(error, "%s was not written: no step of the program was recorded", path);
+    *next = stop + strlen(DOCUMENT_END);
+    g_autoptr(GString) contents = draw(start, stop - start, error);
+    return contents && save(path, contents, error);
+}
+
+bool pictures_write(const struct request *request, const GByteArray *data, GError **error)
+{
+    const char *next = (const char *)data->data, *end = next + data->len;
+    return paint(request->svg_path, svg_draw, &next, end, error) &&
+           paint(request->html_path, page_make, &next, end, error);
+}

@@ -1,7 +1,0 @@
-/* The page that replays a recording in a browser. */
-#pragma once
-
-#include "tools/error.h"
-
-/* From the kernel's document of many steps to a whole HTML file; NULL on failure. */
-GString *page_make(const char *document, size_t size, GError **error);

@@ -1,0 +1,170 @@
+/* One run of the compiler for each program, into a scratch file. */
+#include "tools/program/compile.h"
+
+#include "tools/base/files.h"
+#include "tools/map/build.h"
+#include "tools/program/diagnosis.h"
+#include "tools/program/source.h"
+#include "tools/request/flags.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define COMPILER_SECONDS 60
+
+/* The linker says this of nearly all homework in assembly, and names only a temporary file. */
+#define STACK_NOTE_WARNING "^.*missing \\.note\\.GNU-stack.*\\n(.*NOTE: This behaviour.*\\n)?"
+
+struct compilation {
+    struct child *compiler;
+    GHashTable *copies; /* from a descriptor of the compiler's to the file that it stands for */
+};
+
+/* `timeout` signals all of the compiler's passes, when the time is up and when it is signalled
+ * itself. The compiler alone would leave them running. */
+static bool add_compiler(struct child *compiler, GError **error)
+{
+    const char *chosen = g_getenv("CC");
+    bool is_chosen = chosen && *chosen;
+    child_add_words(compiler, "timeout %d", COMPILER_SECONDS);
+    unsigned first = compiler->words->len;
+    return child_add_line(compiler, is_chosen ? chosen : "gcc", "CC", error) &&
+           check_installed(compiler->words->pdata[first], is_chosen ? NULL : "gcc-multilib", error);
+}
+
+static bool add_assembly(struct compilation *compilation, char *path, GError **error)
+{
+    g_autofree char *text = source_for_assembler(path, error);
+    int copy = text ? scratch_open(error) : -1;
+    if (copy < 0)
+        return false;
+    int given = child_give(compilation->compiler, copy);
+    child_add_words(compilation->compiler, "-x assembler /dev/fd/%d -x none", given);
+    g_hash_table_insert(compilation->copies, GINT_TO_POINTER(given), path);
+    return write_all(copy, text, strlen(text)) || fail(error, "%s: %s", path, g_strerror(errno));
+}
+
+/* Options come after the files, since a library must follow the code that uses it. */
+static bool write_command(struct compilation *compilation, const struct program *program,
+                          int output, GError **error)
+{
+    struct child *compiler = compilation->compiler;
+    if (!add_compiler(compiler, error))
+        return false;
+    child_add_words(compiler, "-pipe -o /dev/fd/%d", child_give(compiler, dup(output)));
+    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !g_getenv("NO_COLOR"))
+        child_add(compiler, "-fdiagnostics-color=always");
+
+    for (unsigned i = 0; i < program->files->len; i++) {
+        char *path = program->files->pdata[i];
+        if (!g_str_has_suffix(path, ".s"))
+            child_add(compiler, path);
+        else if (!add_assembly(compilation, path, error))
+            return false;
+    }
+    flags_apply(program->flags, compiler);
+    return true;
+}
+
+/* A few of the assembler's messages ignore a copy's line marker, and count it as a line. */
+static char *read_messages(const struct compilation *compilation, int log)
+{
+    g_autofree char *raw = scratch_text(log);
+    char *messages = replace_all(STACK_NOTE_WARNING, raw, "");
+    GHashTableIter next;
+    void *fd, *path;
+    g_hash_table_iter_init(&next, compilation->copies);
+    while (g_hash_table_iter_next(&next, &fd, &path)) {
+        g_autofree char *copy = g_strdup_printf("^/dev/fd/%d\\b(:\\d+)?", GPOINTER_TO_INT(fd));
+        g_autofree char *before = messages;
+        messages = replace_all(copy, before, path);
+    }
+    return messages;
+}
+
+static bool compile(const struct program *program, int output, GError **error)
+{
+    g_autoptr(Child) compiler = child_new("coreutils");
+    compiler->is_compiler = true;
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    struct compilation compilation = {compiler, copies};
+    g_auto(descriptor) log = scratch_open(error);
+    if (log < 0 || !write_command(&compilation, program, output, error) ||
+        !child_start(compiler, log, error))
+        return false;
+
+    int status = child_wait(compiler);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == STATUS_TIMEOUT)
+        return fail(error, "%s: the compiler passed the limit of %d seconds", program->name,
+                    COMPILER_SECONDS);
+    g_autofree char *messages = read_messages(&compilation, log);
+    if (status != 0)
+        return diagnose(program, messages, error);
+    if (!program->is_lab)
+        fputs(messages, stderr);
+    return true;
+}
+
+static bool make_map(struct program *program, const char *elf_path, const char *options,
+                     GError **error)
+{
+    struct map_request request = {
+        .elf_path = elf_path,
+        .name = program->name,
+        .options = options,
+        .question = program->question,
+        .advice = program->advice,
+    };
+    program->map = map_build(&request, error);
+    return program->map != NULL;
+}
+
+static bool build(struct program *program, GError **error)
+{
+    if (program->elf)
+        return make_map(program, program->files->pdata[0], NULL, error);
+
+    g_auto(descriptor) output = scratch_open(error);
+    if (output < 0 || !compile(program, output, error))
+        return false;
+    g_autofree char *path = scratch_path(output);
+    g_autofree char *name = g_strdup_printf("the compiler's output for %s", program->name);
+    program->elf = elf_file_read(path, name, error);
+    if (!program->elf)
+        return false;
+    g_autofree char *options = flags_describe(program->flags);
+    return make_map(program, path, options, error);
+}
+
+struct job {
+    struct program *program;
+    GError *error;
+};
+
+static void do_job(void *data, G_GNUC_UNUSED void *shared)
+{
+    struct job *job = data;
+    build(job->program, &job->error);
+}
+
+bool programs_build(GPtrArray *programs, GError **error)
+{
+    g_autofree struct job *jobs = g_new0(struct job, programs->len);
+    GThreadPool *pool = g_thread_pool_new(do_job, NULL, (int)g_get_num_processors(), FALSE, NULL);
+    for (unsigned i = 0; i < programs->len; i++) {
+        jobs[i].program = programs->pdata[i];
+        g_thread_pool_push(pool, &jobs[i], NULL);
+    }
+    g_thread_pool_free(pool, FALSE, TRUE);
+
+    bool built = true;
+    for (unsigned i = 0; i < programs->len; i++) {
+        if (built && jobs[i].error)
+            built = fail(error, "%s", jobs[i].error->message);
+        g_clear_error(&jobs[i].error);
+    }
+    return built;
+}

@@ -1,0 +1,25 @@
+/* The built-in labs. labs/course.txt lists them in teaching order, as NAME GROUP SIZES. */
+#pragma once
+
+#include "tools/base/error.h"
+
+struct lab {
+    char *name;
+    char *group;        /* "core" or "further" */
+    char *sizes;        /* the word sizes that it is meant for: "32", "64", "32,64" or "64,32" */
+    GPtrArray *sources; /* paths; the first opens with the question */
+    char *input_path;   /* its default standard input, or NULL */
+    char *question, *advice;
+};
+
+/* Every `struct lab`, or NULL. */
+GPtrArray *course_load(GError **error);
+
+/* NULL if there is no such lab. */
+const struct lab *course_find(const GPtrArray *course, const char *name);
+
+int lab_default_bits(const struct lab *lab);
+bool lab_suits(const struct lab *lab, int bits);
+
+/* `framewalk list` */
+bool course_list(GError **error);

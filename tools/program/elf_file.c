@@ -1,0 +1,138 @@
+/* Reading ELF headers. Like the dynamic loader, this trusts segments and needs no sections. */
+#include "tools/program/elf_file.h"
+
+#include "tools/base/files.h"
+
+#include <gelf.h>
+#include <string.h>
+
+#define DAMAGED "the ELF file is truncated or damaged; build or copy it again"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+static bool holds(const struct elf_file *file, uint64_t offset, uint64_t size)
+{
+    size_t total = g_bytes_get_size(file->bytes);
+    return offset <= total && size <= total - offset;
+}
+
+/* read_file ends the bytes with a NUL, so a string cannot run past them. */
+static const char *string_at(const struct elf_file *file, uint64_t offset)
+{
+    return holds(file, offset, 1) ? (const char *)g_bytes_get_data(file->bytes, NULL) + offset : "";
+}
+
+static uint64_t offset_of(Elf *elf, uint64_t address)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
+            return segment.p_offset + (address - segment.p_vaddr);
+    return 0;
+}
+
+static void add_folders(struct elf_file *file, const char *list, const char *path)
+{
+    g_autofree char *origin = g_path_get_dirname(path);
+    g_auto(GStrv) folders = g_strsplit(list, ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        GString *expanded = g_string_new(*folder);
+        g_string_replace(expanded, "${ORIGIN}", "$ORIGIN", 0);
+        g_string_replace(expanded, "$ORIGIN", origin, 0);
+        g_ptr_array_add(file->folders, g_string_free(expanded, FALSE));
+    }
+}
+
+static void read_dynamic(struct elf_file *file, Elf *elf, const GElf_Phdr *segment,
+                         const char *path)
+{
+    Elf_Data *table =
+        elf_getdata_rawchunk(elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_DYN);
+    uint64_t strings = 0;
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(table, i, &entry) && entry.d_tag != DT_NULL; i++)
+        if (entry.d_tag == DT_STRTAB)
+            strings = offset_of(elf, entry.d_un.d_ptr);
+
+    for (int i = 0; gelf_getdyn(table, i, &entry) && entry.d_tag != DT_NULL; i++) {
+        if (entry.d_tag == DT_NEEDED)
+            g_ptr_array_add(file->needed, g_strdup(string_at(file, strings + entry.d_un.d_val)));
+        if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
+            add_folders(file, string_at(file, strings + entry.d_un.d_val), path);
+    }
+}
+
+static bool read_segments(struct elf_file *file, Elf *elf, int count, const char *path)
+{
+    for (int i = 0; i < count; i++) {
+        GElf_Phdr segment;
+        if (!gelf_getphdr(elf, i, &segment))
+            return false;
+        if (segment.p_filesz && !holds(file, segment.p_offset, segment.p_filesz))
+            return false;
+        if (segment.p_type == PT_INTERP && !file->interpreter)
+            file->interpreter = g_strdup(string_at(file, segment.p_offset));
+        if (segment.p_type == PT_DYNAMIC)
+            read_dynamic(file, elf, &segment, path);
+    }
+    return true;
+}
+
+/* Returns NULL, or what is wrong with the file. */
+static const char *inspect(struct elf_file *file, const char *path)
+{
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(file->bytes, &size);
+    if (size == 0)
+        return "the file is empty";
+    if (g_str_has_prefix(bytes, "MZ"))
+        return "a Windows program; give framewalk its source, or an ELF built for Linux";
+    if (!g_str_has_prefix(bytes, ELFMAG))
+        return "neither an ELF file nor a source file (.c, .s or .S); leave headers out, and "
+               "build other languages, such as NASM, into .o files";
+
+    elf_version(EV_CURRENT);
+    g_autoptr(Elf) elf = elf_memory((char *)bytes, size);
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header))
+        return DAMAGED;
+    file->bits = gelf_getclass(elf) == ELFCLASS64 ? 64 : 32;
+    if (header.e_machine != (file->bits == 64 ? EM_X86_64 : EM_386))
+        return "built for another processor; framewalk runs i386 and x86-64 programs";
+    if (header.e_type != ET_EXEC && header.e_type != ET_DYN && header.e_type != ET_REL)
+        return "an ELF file that is no program, such as a core dump";
+    if (!holds(file, header.e_shoff, (uint64_t)header.e_shnum * header.e_shentsize) ||
+        !read_segments(file, elf, header.e_phnum, path))
+        return DAMAGED;
+
+    if (header.e_type == ET_REL)
+        file->role = ELF_OBJECT;
+    else
+        file->role = header.e_type == ET_DYN && !header.e_entry ? ELF_LIBRARY : ELF_PROGRAM;
+    return NULL;
+}
+
+struct elf_file *elf_file_read(const char *path, const char *name, GError **error)
+{
+    g_autoptr(ElfFile) file = g_new0(struct elf_file, 1);
+    file->needed = g_ptr_array_new_with_free_func(g_free);
+    file->folders = g_ptr_array_new_with_free_func(g_free);
+    file->bytes = read_file(path, ELF_LIMIT, error);
+    if (!file->bytes)
+        return NULL;
+    const char *problem = inspect(file, path);
+    if (problem) {
+        fail(error, "%s: %s", name, problem);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
+}
+
+void elf_file_free(struct elf_file *file)
+{
+    g_bytes_unref(file->bytes);
+    g_free(file->interpreter);
+    g_ptr_array_unref(file->needed);
+    g_ptr_array_unref(file->folders);
+    g_free(file);
+}

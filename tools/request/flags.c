@@ -1,0 +1,104 @@
+/* Which words are compiler options, and how they combine with the textbook's build. */
+#include "tools/request/flags.h"
+
+#include <string.h>
+
+/* These have a value, attached or in the next word. */
+#define WITH_VALUE "-[DUILlz]"
+
+#define PLAIN                                                                                      \
+    "-[Ogw]|-(no-|static-)?pie|-static|-s|-no(stdlib|startfiles|defaultlibs)|-ansi|"               \
+    "-pedantic(-errors)?|-pthread|-rdynamic"
+
+static const char any_option[] = PLAIN "|-[fWOg].+|-m(?!x32|16).+|--?std=.+|" WITH_VALUE ".*";
+
+/* A list of what is known to be safe, since each release of a compiler brings new ways to load a
+ * plug-in or to write a dump. No value starts with @, which would name a file of more options. */
+static const char harmless_option[] = PLAIN
+    "|-O([0-3sgz]|fast)|-g(gdb)?[0-3]?|-gdwarf(-[2-5])?|-std=[a-z0-9:]+"
+    "|-[DU][A-Za-z_].*|-I[\\w./].*|-l\\w[\\w.+-]*|-z [a-z][a-z0-9=-]*"
+    "|-m(?!llvm|odule)[a-z0-9][a-z0-9.-]*(=\\w[\\w.+-]*)?"
+    "|-W[a-z][a-z0-9+=-]*"
+    "|-Wl(,-z,[a-z][a-z0-9=-]*|,--no-warn-[a-z-]+|,--(no-)?as-needed)+"
+    "|-fno-[\\w-]+"
+    "|-f(pie|PIE|pic|PIC|plt|common|builtin|freestanding|wrapv|trapv|exceptions|trampolines"
+    "|omit-frame-pointer|optimize-sibling-calls|defer-pop|strict-aliasing|unroll-loops|fast-math"
+    "|(un)?signed-char|short-enums|(pcc|reg)-struct-return|(asynchronous-)?unwind-tables"
+    "|(inline|stack-|cf-protection|pack-struct|align-|trivial-auto-var-init|zero-)(?!usage)"
+    "[a-z0-9=-]*)";
+
+static bool matches(const char *pattern, const char *flag)
+{
+    g_autofree char *whole = g_strdup_printf("^(%s)\\z", pattern);
+    return g_regex_match_simple(whole, flag, G_REGEX_RAW | G_REGEX_DOTALL, 0);
+}
+
+static const char *last_match(const GPtrArray *flags, const char *pattern, const char *otherwise)
+{
+    for (unsigned i = flags->len; i-- > 0;)
+        if (matches(pattern, flags->pdata[i]))
+            return flags->pdata[i];
+    return otherwise;
+}
+
+int flags_take(GPtrArray *flags, char *const *words, GError **error)
+{
+    const char *word = words[0];
+    if (!matches(any_option, word))
+        return 0;
+    if (!matches(WITH_VALUE ".*", word)) {
+        g_ptr_array_add(flags, g_strdup(word));
+        return 1;
+    }
+    bool attached = word[2] != '\0';
+    const char *value = attached ? word + 2 : words[1];
+    if (!value || !*value) {
+        fail(error, "%s needs a value", word);
+        return -1;
+    }
+    g_ptr_array_add(flags, g_strdup_printf("-%c%s%s", word[1], word[1] == 'z' ? " " : "", value));
+    return attached ? 1 : 2;
+}
+
+bool flag_is_harmless(const char *flag)
+{
+    return matches(harmless_option, flag);
+}
+
+int flags_bits(const GPtrArray *flags, int otherwise)
+{
+    const char *flag = last_match(flags, "-m32|-m64", NULL);
+    if (!flag)
+        return otherwise;
+    return strcmp(flag, "-m64") == 0 ? 64 : 32;
+}
+
+void flags_apply(const GPtrArray *flags, struct child *compiler)
+{
+    /* -pie only tells the linker, which then needs position-independent code as well. */
+    const char *linking = last_match(flags, "-(no-|static-)?pie|-static", NULL);
+    bool is_pie = linking && matches("-(static-)?pie", linking);
+    child_add_words(compiler, "-g -O0 -fno-stack-protector -fcf-protection=none");
+    child_add(compiler, is_pie ? "-fPIE" : "-fno-pie");
+    if (!linking)
+        child_add(compiler, "-no-pie");
+
+    for (unsigned i = 0; i < flags->len; i++) {
+        const char *flag = flags->pdata[i];
+        if (g_str_has_prefix(flag, "-z ")) { /* clang takes it only as two words */
+            child_add(compiler, "-z");
+            flag += strlen("-z ");
+        }
+        child_add(compiler, flag);
+    }
+}
+
+char *flags_describe(const GPtrArray *flags)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "-m%d %s", flags_bits(flags, 32), last_match(flags, "-O.*", "-O0"));
+    for (unsigned i = 0; i < flags->len; i++)
+        if (!matches("-m32|-m64|-w|-pedantic.*|-[OILW].*", flags->pdata[i]))
+            g_string_append_printf(text, " %s", (const char *)flags->pdata[i]);
+    return g_string_free(text, FALSE);
+}

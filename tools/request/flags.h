@@ -1,0 +1,21 @@
+/* Compiler options. A list of them is a GPtrArray of strings, one for each option with its value:
+ * "-DN=3", "-z execstack". A later option overrides an earlier one. */
+#pragma once
+
+#include "tools/base/child.h"
+
+/* If `words` starts with a compiler option, adds it to `flags`. Returns how many words it took: 0
+ * for anything else, -1 on an error. `words` ends with NULL. */
+int flags_take(GPtrArray *flags, char *const *words, GError **error);
+
+/* Whether a source file may ask for the option: it runs no other program and writes no file. */
+bool flag_is_harmless(const char *flag);
+
+/* The word size that the options choose, 32 or 64; `otherwise` if they choose none. */
+int flags_bits(const GPtrArray *flags, int otherwise);
+
+/* Adds the textbook's options to the compiler's command line, and then `flags`. */
+void flags_apply(const GPtrArray *flags, struct child *compiler);
+
+/* The options that tell this build from others, such as "-m32 -O0". */
+char *flags_describe(const GPtrArray *flags);
