@@ -5,12 +5,10 @@
 
 #include "kernel/views/picture_parts.h"
 #include "kernel/views/picture_slots.h"
+#include "lib/scene/fold.h"
 
-#define OUTERMOST_KEPT 3u /* frames that are still drawn above a stack that is too deep */
-#define INNERMOST_KEPT 4u /* and below one that is very deep */
-#define VERY_DEEP      2000u
-#define POINTER_REACH  256u  /* a pointer's label may quote the text up to here */
-#define SEARCH_LIMIT   1024u /* more bytes than this are not searched for pointers */
+#define POINTER_REACH 256u  /* a pointer's label may quote the text up to here */
+#define SEARCH_LIMIT  1024u /* more bytes than this are not searched for pointers */
 
 struct drawn_frame {
     struct frame frame;
@@ -76,26 +74,13 @@ static bool is_stale(const struct labelled *labels, const struct moment *moment,
     return false;
 }
 
-/* The depth of the next frame to draw, from `frame` out, when `count` are drawn. Finding where a
- * repetition ends takes a walk through all of it, which on a very deep stack is too slow. */
-static uint32_t next_depth(const struct frame *frame, uint32_t count)
-{
-    uint32_t depth = frame->activation.call->depth;
-    if (count + OUTERMOST_KEPT >= PICTURE_FRAMES || (depth > VERY_DEEP && count >= INNERMOST_KEPT))
-        return MIN(depth, OUTERMOST_KEPT);
-    return count == 0 || depth > VERY_DEEP ? depth : frame_skip_repeats(frame);
-}
-
 static void choose_frames(struct drawn_stack *stack, const struct moment *moment)
 {
-    struct frame frame;
-    stack->count = 0;
-    for (bool has_more = frame_innermost(&frame, moment); has_more && stack->count < PICTURE_FRAMES;
-         has_more = frame_outer(&frame)) {
-        uint32_t depth = frame.activation.call->depth, next = next_depth(&frame, stack->count);
-        if (next != depth && !frame_at_depth(&frame, moment, next))
-            return;
-        stack->frames[stack->count++] = (struct drawn_frame){frame, depth - next, {.id = NO_PART}};
+    uint32_t depths[PICTURE_FRAMES];
+    stack->count = shown_depths(moment, depths, PICTURE_FRAMES);
+    for (uint32_t i = 0; i < stack->count; i++) {
+        stack->frames[i] = (struct drawn_frame){.folded = i ? depths[i - 1] - depths[i] - 1 : 0};
+        frame_at_depth(&stack->frames[i].frame, moment, depths[i]);
     }
 }
 

@@ -218,3 +218,10 @@ bool frame_containing(struct frame *frame, const struct moment *moment, word_t a
     }
     return address >= frame->low && address < frame->high;
 }
+
+bool is_dead_stack(const struct moment *moment, word_t address)
+{
+    struct frame frame;
+    return is_on_stack(address) && address < moment->state.general[REG_SP] &&
+           !frame_containing(&frame, moment, address);
+}

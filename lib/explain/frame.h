@@ -47,6 +47,9 @@ bool frame_outer(struct frame *frame); /* moves to the caller's */
 bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t depth);
 bool frame_containing(struct frame *frame, const struct moment *moment, word_t address);
 
+/* Whether `address` is on the stack, below the stack pointer and in no frame's red zone. */
+bool is_dead_stack(const struct moment *moment, word_t address);
+
 /* The first address above a call's stack arguments. */
 word_t call_arguments_end(const struct recording *recording, const struct call *call);
 
@@ -59,10 +62,6 @@ word_t frame_save_address(const struct frame *frame, unsigned reg);
 /* Where the frame pointer points once the prologue has set it; 0 if the call has none, or not yet.
  * Offsets in a frame are counted from here, or else from its CFA. */
 word_t frame_base(const struct frame *frame);
-
-/* For folding a deep recursion: if the frames from this one outward repeat with a short period for
- * long, returns the depth of the next frame worth drawing; otherwise this frame's own depth. */
-uint32_t frame_skip_repeats(const struct frame *frame);
 
 /* "whacky_function() at whacky.c:10, called from main+27" */
 void frame_title(struct text *text, const struct frame *frame);

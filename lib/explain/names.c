@@ -99,7 +99,7 @@ static void add_stack_name(struct text *text, const struct moment *moment, word_
         text_add(text, is_named ? " in " : "");
         add_call_name(text, moment->recording, frame.activation.call);
         text_add(text, is_named ? "" : "'s frame");
-    } else if (address < moment->state.general[REG_SP]) {
+    } else if (is_dead_stack(moment, address)) {
         text_add(text, "dead stack");
     } else if (frame_at_depth(&frame, moment, 1) && address >= frame.high) {
         text_add(text, "the stack above ");

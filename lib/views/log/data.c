@@ -2,6 +2,7 @@
 
 #include "lib/explain/names.h"
 #include "lib/explain/value.h"
+#include "lib/scene/band.h"
 #include "lib/views/log/lines.h"
 
 #define GLOBAL_LIMIT 40u /* listed in one place */
@@ -21,12 +22,6 @@ static void print_global(const struct moment *moment, const struct map_global *g
     print_place("", moment->recording->map.base + global->place, global->size, meaning->string);
 }
 
-static bool is_classic(const char *name)
-{
-    return !strcmp(name, ".text") || !strcmp(name, ".rodata") || !strcmp(name, ".data") ||
-           !strcmp(name, ".bss");
-}
-
 static void print_section(const struct moment *start, const struct map_section *section)
 {
     const struct map *map = &start->recording->map;
@@ -36,8 +31,6 @@ static void print_section(const struct moment *start, const struct map_section *
     uint32_t count = 0;
     while (first + count < end && first[count].place - section->place < section->size)
         count++;
-    if (!count && !is_classic(map_string(map, section->name)))
-        return;
 
     TEXT(name, 40);
     add_map_string(name, map, section->name);
@@ -54,7 +47,8 @@ void print_sections(const struct recording *recording)
     moment_at(&start, recording, 0);
     print("  section  %-*s   size  what is there at the start\n", ADDRESS_DIGITS, "address");
     for (uint32_t i = 0; i < map_count(&recording->map, MAP_SECTIONS); i++)
-        print_section(&start, &recording->map.sections[i]);
+        if (section_is_listed(&recording->map, &recording->map.sections[i]))
+            print_section(&start, &recording->map.sections[i]);
 }
 
 void print_changed_globals(const struct recording *recording)

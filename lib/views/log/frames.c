@@ -1,11 +1,11 @@
 #include "lib/views/log/frames.h"
 
 #include "lib/explain/chain.h"
-#include "lib/explain/held.h"
 #include "lib/explain/names.h"
-#include "lib/explain/slot.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
+#include "lib/scene/fold.h"
+#include "lib/scene/words.h"
 #include "lib/views/log/lines.h"
 
 #define SPELLED_WORDS  8u  /* a slot of up to this many words gets a row for each */
@@ -14,7 +14,7 @@
 #define CALL_NAMES     8u
 #define MEANING_COLUMN (2 + ADDRESS_DIGITS + 6 + 2 + WORD_DIGITS + 2)
 
-static struct slots slots;
+static struct row rows[BAND_ROWS];
 
 void print_frame_title(const struct frame *frame)
 {
@@ -29,51 +29,38 @@ void print_frame_title(const struct frame *frame)
     print_marked("", title->string, 2, "");
 }
 
-static void print_held(const struct frame *frame)
+static void print_held(const struct row *row)
 {
-    static struct held list[HELD_LIMIT];
-    unsigned count = frame_held(frame, list);
-    for (const struct held *held = list; held < list + count; held++) {
-        TEXT(place, 32);
-        TEXT(head, 48);
-        TEXT(meaning, 800);
-        text_add(place, held->kind != HELD_VARIABLE      ? "came in "
-                        : held->registers[0] == REG_NONE ? "now a "
+    TEXT(place, 32);
+    TEXT(head, 48);
+    TEXT(meaning, 800);
+    text_add(place, row->held.kind != HELD_VARIABLE      ? "came in "
+                    : row->held.registers[0] == REG_NONE ? "now a "
                                                          : "now in ");
-        held_place(place, held);
-        text_printf(head, "  %-*s", MEANING_COLUMN - 2, place->string);
-        held_meaning(meaning, frame, held);
-        print_wrapped(head->string, meaning->string);
-    }
+    row_place(place, row);
+    text_printf(head, "  %-*s", MEANING_COLUMN - 2, place->string);
+    row_meaning(meaning, row);
+    print_wrapped(head->string, meaning->string);
 }
 
-/* Which of the stack pointer and the frame pointer point into [address, address + size). */
-static void add_mark(struct text *mark, const struct frame *frame, word_t address, size_t size)
+/* One line: some of a row's bytes, with the little-endian number that they are if it is `spelled`.
+ */
+static void print_part(const struct row *row, uint32_t offset, bool is_spelled, const char *meaning)
 {
-    const word_t *general = frame->moment->state.general;
-    if (general[REG_BP] - address < size)
-        text_printf(mark, "<- %s", register_name(REG_BP));
-    if (general[REG_SP] - address < size)
-        text_printf(mark, "%s%s", mark->length ? "," : "<- ", register_name(REG_SP));
-}
-
-/* One row: `size` bytes, shown as one little-endian number if they fit a word. */
-static void print_row(const struct frame *frame, word_t address, size_t size, bool has_contents,
-                      const char *meaning)
-{
-    word_t base = frame_base(frame), value = 0;
+    const struct moment *moment = row->band->moment;
+    struct row part = row_part(row, offset, is_spelled ? MIN(row->size - offset, WORD) : row->size);
+    word_t value = 0;
     TEXT(contents, 20);
     TEXT(head, 64);
     TEXT(mark, 16);
-    if (has_contents && size <= WORD) {
-        history_read(&frame->moment->recording->history, frame->moment->step, address, &value,
-                     size);
-        text_printf(contents, "%0*" PRIxWORD, 2 * (int)size, value);
+    if (is_spelled) {
+        history_read(&moment->recording->history, moment->step, part.address, &value, part.size);
+        text_printf(contents, "%0*" PRIxWORD, 2 * (int)part.size, value);
     }
-    text_printf(head, "  %0*" PRIxWORD " %+5" PRIdWORD "  %*s  ", ADDRESS_DIGITS, address,
-                (signed_word_t)(address - (base ? base : frame->activation.call->cfa)), WORD_DIGITS,
-                contents->string);
-    add_mark(mark, frame, address, size);
+    text_printf(head, "  %0*" PRIxWORD " %+5" PRIdWORD "  %*s  ", ADDRESS_DIGITS, part.address,
+                (signed_word_t)(part.address - row->band->base), WORD_DIGITS, contents->string);
+    text_add(mark, part.marks & (MARK_STACK_POINTER | MARK_FRAME_POINTER) ? "<- " : "");
+    row_tag(mark, &part);
     print_marked(head->string, meaning, MEANING_COLUMN + 2, mark->string);
 }
 
@@ -100,8 +87,10 @@ static void print_trampoline_code(const struct frame *frame, const struct slot *
 }
 
 /* The higher words of a slot, each under the name of the part that starts there. */
-static void print_upper_words(const struct frame *frame, const struct slot *slot)
+static void print_upper_words(const struct row *row)
 {
+    const struct frame *frame = &row->band->frame;
+    const struct slot *slot = &row->slot;
     for (uint32_t offset = (slot->size - 1) / WORD * WORD; offset; offset -= WORD) {
         TEXT(part, 300);
         text_add(part, "  ");
@@ -114,52 +103,48 @@ static void print_upper_words(const struct frame *frame, const struct slot *slot
             text_add(part, ", upper half");
         else
             text_printf(part, "+%u", offset);
-        print_row(frame, slot->address + offset, MIN(WORD, slot->size - offset), true,
-                  part->string);
+        print_part(row, offset, true, part->string);
     }
 }
 
-static void print_slot(const struct frame *frame, const struct slot *slot)
+static void print_slot(const struct row *row, bool intel)
 {
-    bool is_spelled = slot->kind != SLOT_PADDING && slot->kind != SLOT_TRAMPOLINE &&
-                      slot->size <= SPELLED_WORDS * WORD;
+    bool tells_size = row->slot.kind == SLOT_PADDING || row->slot.kind == SLOT_TRAMPOLINE;
+    bool is_spelled = !tells_size && row->size <= SPELLED_WORDS * WORD;
     TEXT(meaning, 1200);
-    slot_meaning(meaning, frame, slot);
+    row_meaning(meaning, row);
     if (is_spelled)
-        print_upper_words(frame, slot);
-    else if (slot->kind != SLOT_PADDING && slot->kind != SLOT_TRAMPOLINE)
-        text_printf(meaning, " (%u bytes)", slot->size);
-    print_row(frame, slot->address, is_spelled ? MIN(slot->size, WORD) : slot->size, is_spelled,
-              meaning->string);
+        print_upper_words(row);
+    else if (!tells_size)
+        text_printf(meaning, " (%u bytes)", row->size);
+    print_part(row, 0, is_spelled, meaning->string);
+    if (row->slot.kind == SLOT_TRAMPOLINE)
+        print_trampoline_code(&row->band->frame, &row->slot, intel);
 }
 
-static void print_heading(const struct frame *frame)
+/* The columns are named again unless the frame `above` had the same base. Returns this one's. */
+static const char *print_bands(const struct frame *frame, const char *above, bool intel)
 {
-    print("  %-*s %5s  %-*s  meaning\n", ADDRESS_DIGITS, "address",
-          frame_base(frame) ? register_name(REG_BP) : "cfa", WORD_DIGITS, "contents");
-}
-
-static void print_slots(const struct frame *frame, bool intel)
-{
-    word_t sp = frame->activation.state.general[REG_SP];
-    bool in_red_zone = false;
-    frame_slots(frame, &slots);
-    for (const struct slot *slot = slots.list; slot < slots.list + slots.count; slot++) {
-        if (!in_red_zone && slot->address < sp && sp - slot->address <= RED_ZONE) {
+    struct band band;
+    frame_band(&band, rows, frame);
+    const char *base = band_base_name(&band);
+    if (strcmp(base, above) != 0)
+        print("  %-*s %5s  %-*s  meaning\n", ADDRESS_DIGITS, "address", base, WORD_DIGITS,
+              "contents");
+    for (const struct row *row = rows; row < rows + band.count; row++)
+        if (row->kind == ROW_SLOT)
+            print_slot(row, intel);
+        else if (row->marks & MARK_RED_ZONE)
             print("  -- the red zone: below rsp, but the function's own --\n");
-            in_red_zone = true;
-        }
-        print_slot(frame, slot);
-        if (slot->kind == SLOT_TRAMPOLINE)
-            print_trampoline_code(frame, slot, intel);
-    }
+    registers_band(&band, rows, frame);
+    for (const struct row *row = rows; row < rows + band.count; row++)
+        print_held(row);
+    return base;
 }
 
 void print_frame(const struct frame *frame, bool intel)
 {
-    print_heading(frame);
-    print_slots(frame, intel);
-    print_held(frame);
+    print_bands(frame, "", intel);
 }
 
 static void print_fold(const struct moment *moment, uint32_t outer_depth, uint32_t inner_depth)
@@ -175,28 +160,17 @@ static void print_fold(const struct moment *moment, uint32_t outer_depth, uint32
 
 void print_stack(const struct moment *moment, bool intel)
 {
-    /* Innermost first; the outermost frame always gets a place. */
-    uint32_t depths[STACK_FRAMES];
-    unsigned count = 0;
-    struct frame frame;
-    for (bool more = frame_innermost(&frame, moment); more; more = frame_outer(&frame)) {
-        uint32_t depth = count + 1 < STACK_FRAMES ? frame_skip_repeats(&frame) : 1;
-        frame_at_depth(&frame, moment, depth);
-        depths[count++] = depth;
-    }
-    bool has_base = false;
-    for (uint32_t above = 0; count--; above = depths[count]) {
-        if (depths[count] > above + 1)
-            print_fold(moment, above, depths[count]);
-        frame_at_depth(&frame, moment, depths[count]);
+    uint32_t depths[STACK_FRAMES], above = 0;
+    const char *base = "";
+    for (unsigned i = shown_depths(moment, depths, STACK_FRAMES); i--; above = depths[i]) {
+        struct frame frame;
+        if (depths[i] > above + 1)
+            print_fold(moment, above, depths[i]);
+        frame_at_depth(&frame, moment, depths[i]);
         if (frame.library_above)
             print("... %" PRIuWORD " bytes of the library's frames ...\n", frame.library_above);
         print_frame_title(&frame);
-        if (!above || has_base != (frame_base(&frame) != 0))
-            print_heading(&frame);
-        has_base = frame_base(&frame) != 0;
-        print_slots(&frame, intel);
-        print_held(&frame);
+        base = print_bands(&frame, base, intel);
     }
 }
 

@@ -1,5 +1,4 @@
-/* The part of frame.h that folds a deep recursion. */
-#include "lib/explain/frame.h"
+#include "lib/scene/fold.h"
 
 /* A recursion is folded where a cycle of up to this many calls repeats, and the fold would hide at
  * least FOLD_MINIMUM frames. */
@@ -7,6 +6,7 @@
 #define FOLD_MINIMUM 8u
 #define FOLD_SHOWN   2u
 
+#define OUTERMOST_SHARE    16u
 #define RUN_CHECK_INTERVAL 1024u /* calls walked between two looks at the last run */
 
 /* Calls that were found to repeat. An endless recursion makes hundreds of thousands, and every
@@ -55,27 +55,38 @@ static uint32_t end_of_repeats(const struct recording *recording, uint32_t index
 }
 
 /* Frames are drawn FOLD_SHOWN times over before their repeats are folded. */
-static bool was_just_shown(const struct frame *frame, uint32_t period)
+static bool was_just_shown(const struct moment *moment, const struct call *call, uint32_t period)
 {
-    const struct recording *recording = frame->moment->recording;
-    uint32_t innermost = (uint32_t)frame->moment->state.call;
-    uint32_t depth = frame->activation.call->depth + FOLD_SHOWN * period;
-    if (depth > recording_call(recording, innermost)->depth)
-        return false;
+    const struct recording *recording = moment->recording;
+    uint32_t depth = call->depth + FOLD_SHOWN * period;
     const struct call *inner =
-        recording_call(recording, call_ancestor(recording, innermost, depth));
-    return inner->function == frame->activation.call->function;
+        recording_call(recording, call_ancestor(recording, (uint32_t)moment->state.call, depth));
+    return inner->depth == depth && inner->function == call->function;
 }
 
-uint32_t frame_skip_repeats(const struct frame *frame)
+/* The depth of the next frame worth drawing, from call `index` out. */
+static uint32_t skip_repeats(const struct moment *moment, uint32_t index)
 {
-    const struct call *call = frame->activation.call;
+    const struct call *call = recording_call(moment->recording, index);
     for (uint32_t period = 1; period <= FOLD_PERIOD && call->depth > FOLD_MINIMUM; period++) {
-        if (!was_just_shown(frame, period))
+        if (!was_just_shown(moment, call, period))
             continue;
-        uint32_t end = end_of_repeats(frame->moment->recording, frame->index, period);
+        uint32_t end = end_of_repeats(moment->recording, index, period);
         if (end + FOLD_MINIMUM <= call->depth + 1)
             return end - 1;
     }
     return call->depth;
+}
+
+unsigned shown_depths(const struct moment *moment, uint32_t *depths, unsigned budget)
+{
+    const struct recording *recording = moment->recording;
+    unsigned count = 0, outermost = budget / OUTERMOST_SHARE;
+    for (uint32_t index = (uint32_t)moment->state.call; index != NO_CALL; count++) {
+        uint32_t depth = recording_call(recording, index)->depth;
+        depths[count] =
+            count + outermost < budget ? skip_repeats(moment, index) : MIN(depth, outermost);
+        index = recording_call(recording, call_ancestor(recording, index, depths[count]))->parent;
+    }
+    return count;
 }

@@ -1,0 +1,188 @@
+#include "lib/scene/band.h"
+
+#define KEPT_BANDS 8u
+
+static unsigned mark_if(bool condition, enum mark mark)
+{
+    return condition ? mark : 0;
+}
+
+/* A frame reaches below its stack pointer only into the red zone. */
+static bool is_in_red_zone(const struct row *row)
+{
+    const struct frame *frame = &row->band->frame;
+    word_t below = frame->activation.state.general[REG_SP] - (row->address + row->size - 1);
+    return row->kind == ROW_SLOT && frame->is_innermost && below && below <= RED_ZONE;
+}
+
+/* Sets the marks that depend on which bytes the row has. */
+static struct row with_marks(struct row row)
+{
+    const struct moment *moment = row.band->moment;
+    const word_t *general = moment->state.general;
+    row.marks &=
+        ~(unsigned)(MARK_CHANGED | MARK_RED_ZONE | MARK_STACK_POINTER | MARK_FRAME_POINTER);
+    row.marks |= mark_if(row.stamp && row.stamp == moment->step, MARK_CHANGED) |
+                 mark_if(is_in_red_zone(&row), MARK_RED_ZONE) |
+                 mark_if(general[REG_SP] - row.address < row.size, MARK_STACK_POINTER) |
+                 mark_if(general[REG_BP] - row.address < row.size, MARK_FRAME_POINTER);
+    return row;
+}
+
+static struct row with_stamp(struct row row)
+{
+    const struct moment *moment = row.band->moment;
+    row.stamp = history_stamp(&moment->recording->history, moment->step, row.address, row.size);
+    return with_marks(row);
+}
+
+static bool is_overrun(const struct findings *findings, uint32_t stamp)
+{
+    for (uint32_t i = 0; i < findings->count; i++)
+        if (is_overwrite(findings->list[i].kind) && findings->list[i].step + 1 == stamp)
+            return true;
+    return false;
+}
+
+static struct row slot_row(const struct band *band, const struct slot *slot)
+{
+    struct row row = {ROW_SLOT, band, slot->address, slot->size, slot->stamp, .slot = *slot};
+    row.type = slot->variable && slot->is_whole ? slot->variable->type : MAP_NONE;
+    row.marks = mark_if(slot_is_damaged(&band->frame, slot), MARK_DAMAGED) |
+                mark_if(is_overrun(&band->moment->recording->findings, slot->stamp), MARK_OVERRUN) |
+                mark_if(slot->written == WRITTEN_NO, MARK_UNWRITTEN) |
+                mark_if(slot->kind == SLOT_SAVED_REGISTER && slot->reg == REG_BP, MARK_LINK);
+    if (!slot_points_to(&band->frame, slot, &row.target))
+        row.target = 0;
+    return with_marks(row);
+}
+
+static bool is_reached_by_sp(const struct frame *frame)
+{
+    const struct activation *activation = &frame->activation;
+    const word_t *at_body = activation->anchor.general;
+    return frame->is_innermost && activation->call->body <= activation->step &&
+           (at_body[REG_BP] < at_body[REG_SP] || at_body[REG_BP] >= activation->call->cfa);
+}
+
+static struct row remark_row(const struct band *band, const char *words, unsigned marks)
+{
+    return (struct row){ROW_REMARK, band, .marks = marks, .type = MAP_NONE, .remark = {words, 0}};
+}
+
+void frame_band(struct band *band, struct row *room, const struct frame *frame)
+{
+    word_t base = frame_base(frame);
+    *band = (struct band){BAND_FRAME, frame->moment, room, .frame = *frame};
+    band->base = base ? base : frame->activation.call->cfa;
+    band->has_frame_pointer = base != 0;
+    band->is_reached_by_sp = is_reached_by_sp(frame);
+    const struct slots *slots = frame_scratch_slots(frame);
+    unsigned marks_above = 0;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        struct row row = slot_row(band, &slots->list[i]);
+        if (row.marks & ~marks_above & MARK_RED_ZONE)
+            room[band->count++] = remark_row(band, "red zone, below rsp", MARK_RED_ZONE);
+        room[band->count++] = row;
+        marks_above |= row.marks;
+    }
+    if (!band->count)
+        room[band->count++] = remark_row(band, "nothing on the stack", 0);
+}
+
+/* Without debug information an argument has no type, and any whole word may be an address. */
+static bool may_point(const struct map *map, const struct held *held)
+{
+    if (!held->variable)
+        return true;
+    const struct map_type *type = &map->types[held->variable->type];
+    return type->kind == TYPE_POINTER || (type->kind == TYPE_OPAQUE && type->size == WORD);
+}
+
+void registers_band(struct band *band, struct row *room, const struct frame *frame)
+{
+    struct held held[HELD_LIMIT];
+    *band = (struct band){BAND_REGISTERS, frame->moment, room, frame_held(frame, held),
+                          .frame = *frame};
+    for (uint32_t i = 0; i < band->count; i++) {
+        room[i] = (struct row){ROW_HELD, band, .type = MAP_NONE, .held = held[i]};
+        if (may_point(&frame->moment->recording->map, &held[i]))
+            room[i].target = *(const loose_word *)held[i].bytes;
+    }
+}
+
+static struct kept {
+    uint64_t used; /* the clock at its latest use; 0 if it is empty */
+    uint32_t step;
+    struct band band;
+    struct row rows[BAND_ROWS];
+} kept[KEPT_BANDS];
+
+const struct band *kept_band(const struct frame *frame)
+{
+    static uint64_t clock;
+    struct kept *entry = kept, *oldest = kept;
+    for (; entry < kept + KEPT_BANDS; entry++) {
+        if (entry->used && entry->step == frame->moment->step &&
+            entry->band.frame.index == frame->index)
+            break;
+        oldest = entry->used < oldest->used ? entry : oldest;
+    }
+    if (entry == kept + KEPT_BANDS) {
+        entry = oldest;
+        entry->step = frame->moment->step;
+        frame_band(&entry->band, entry->rows, frame);
+    }
+    entry->used = ++clock;
+    entry->band.moment = entry->band.frame.moment = frame->moment; /* the first may be gone */
+    return &entry->band;
+}
+
+void forget_bands(void)
+{
+    for (unsigned i = 0; i < KEPT_BANDS; i++)
+        kept[i].used = 0;
+}
+
+struct row global_row(const struct band *band, const struct map_global *global)
+{
+    const struct map *map = &band->moment->recording->map;
+    word_t address = map->base + global->place;
+    word_t target = is_pointer(map, global->type) ? moment_word(band->moment, address) : 0;
+    return with_stamp((struct row){ROW_GLOBAL, band, address, global->size, .target = target,
+                                   .type = global->type, .global = global});
+}
+
+struct row dead_row(const struct band *band, word_t address, uint32_t size, uint32_t type)
+{
+    return with_stamp((struct row){ROW_DEAD, band, address, size, .type = type});
+}
+
+struct row row_part(const struct row *row, uint32_t offset, uint32_t size)
+{
+    struct row part = *row;
+    part.address += offset;
+    part.size = size;
+    return row->marks & MARK_CHANGED ? with_stamp(part) : with_marks(part);
+}
+
+const struct row *row_at(const struct row *rows, uint32_t count, word_t address)
+{
+    for (const struct row *row = rows; row < rows + count; row++)
+        if (address - row->address < row->size)
+            return row;
+    return NULL;
+}
+
+/* The four that every course names, and any other that has a variable. */
+bool section_is_listed(const struct map *map, const struct map_section *section)
+{
+    static const char *const classic[] = {".text", ".rodata", ".data", ".bss"};
+    for (unsigned i = 0; i < COUNT_OF(classic); i++)
+        if (strcmp(map_string(map, section->name), classic[i]) == 0)
+            return true;
+    for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++)
+        if (map->globals[i].place - section->place < section->size)
+            return true;
+    return false;
+}

@@ -1,0 +1,95 @@
+/* A picture of the stack is rows, highest address first, grouped into bands. This is one band; a
+ * view that prints or scrolls frame by frame needs no more. scene.h puts a whole picture together,
+ * and words.h says what is written on it. */
+#pragma once
+
+#include "lib/explain/held.h"
+#include "lib/explain/slot.h"
+
+enum row_kind {
+    ROW_SLOT,
+    ROW_GLOBAL,
+    ROW_DEAD,   /* bytes of the stack that no frame owns any more */
+    ROW_HELD,   /* a value in a register */
+    ROW_REMARK, /* words in place of a box */
+};
+
+enum mark {
+    MARK_CHANGED = 1 << 0,       /* the step that led here wrote it */
+    MARK_DAMAGED = 1 << 1,       /* a smashed return address, saved register or canary */
+    MARK_OVERRUN = 1 << 2,       /* the step that did such damage wrote this too */
+    MARK_UNWRITTEN = 1 << 3,     /* its value is left over */
+    MARK_RED_ZONE = 1 << 4,      /* all of it is there; or, on a remark, the rows below are */
+    MARK_STACK_POINTER = 1 << 5, /* that register points into it */
+    MARK_FRAME_POINTER = 1 << 6,
+    MARK_LINK = 1 << 7, /* a saved frame pointer */
+};
+
+struct row {
+    enum row_kind kind;
+    const struct band *band;
+    word_t address;
+    uint32_t size;  /* 0 unless it is memory */
+    uint32_t stamp; /* as a slot's */
+    unsigned marks;
+    word_t target; /* the address that it holds, if that is worth an arrow; else 0 */
+    uint32_t type; /* of all its bytes, or MAP_NONE */
+    union {
+        struct slot slot;
+        const struct map_global *global;
+        struct held held;
+        struct {
+            const char *words;
+            word_t count; /* stands before the words, unless it is 0 */
+        } remark;
+    };
+};
+
+enum band_kind {
+    BAND_FRAME,
+    BAND_REMARK, /* one remark: folded frames, the library's frames, no call at all */
+    BAND_DEAD,
+    BAND_REGISTERS,
+    BAND_SECTION,
+};
+
+struct band {
+    enum band_kind kind;
+    const struct moment *moment;
+    struct row *rows;
+    uint32_t count;
+    struct frame frame;                /* of a frame, or of its registers */
+    word_t base;                       /* a frame's offsets count from here, */
+    bool has_frame_pointer;            /* which is its frame pointer, or else its CFA */
+    bool is_reached_by_sp;             /* its code has no frame pointer, and runs now */
+    const struct map_section *section; /* may be NULL */
+};
+
+#define BAND_ROWS (SLOT_LIMIT + 1) /* the most that a frame has */
+
+/* Each fills `band`, whose rows go to `room`. */
+void frame_band(struct band *band, struct row *room, const struct frame *frame);
+void registers_band(struct band *band, struct row *room, const struct frame *frame);
+
+/* A frame's band from among the last few, as labelling a frame reads the history of all its bytes,
+ * which may be megabytes. Valid until the next call. Forget them before another recording. */
+const struct band *kept_band(const struct frame *frame);
+void forget_bands(void);
+
+struct row global_row(const struct band *band, const struct map_global *global);
+struct row dead_row(const struct band *band, word_t address, uint32_t size, uint32_t type);
+
+/* Some of a row's bytes with the marks that are theirs, for a view that has a line for each word.
+ */
+struct row row_part(const struct row *row, uint32_t offset, uint32_t size);
+
+/* The one of `count` rows that holds `address`, or NULL. */
+const struct row *row_at(const struct row *rows, uint32_t count, word_t address);
+
+/* Whether a list of the program's sections has this one. */
+bool section_is_listed(const struct map *map, const struct map_section *section);
+
+static inline bool is_pointer(const struct map *map, uint32_t type)
+{
+    return type != MAP_NONE && map->types[type].kind == TYPE_POINTER;
+}

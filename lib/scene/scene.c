@@ -1,0 +1,200 @@
+#include "lib/scene/scene.h"
+
+#include "lib/scene/fold.h"
+
+/* How finely a row's height is divided to tell whether two arrows meet. */
+enum { ROW_LEVELS = 1 << 12, END_LEVELS = ROW_LEVELS / 8 };
+
+static struct band *add_band(struct scene *scene, enum band_kind kind)
+{
+    struct band *band = &scene->bands[scene->band_count++];
+    *band = (struct band){kind, scene->moment, scene->rows + scene->row_count, .count = 0};
+    return band;
+}
+
+static void add_row(struct scene *scene, struct row row)
+{
+    struct band *band = &scene->bands[scene->band_count - 1];
+    row.band = band;
+    scene->rows[scene->row_count++] = row;
+    band->count++;
+}
+
+static void add_remark(struct scene *scene, word_t count, const char *words)
+{
+    add_band(scene, BAND_REMARK);
+    add_row(scene, (struct row){ROW_REMARK, .type = MAP_NONE, .remark = {words, count}});
+}
+
+static void add_frames(struct scene *scene)
+{
+    uint32_t depths[SCENE_FRAMES], above = 0;
+    for (unsigned i = shown_depths(scene->moment, depths, SCENE_FRAMES); i--; above = depths[i]) {
+        struct frame frame;
+        frame_at_depth(&frame, scene->moment, depths[i]);
+        if (depths[i] > above + 1)
+            add_remark(scene, depths[i] - above - 1, "frames left out");
+        if (frame.library_above)
+            add_remark(scene, frame.library_above, "bytes of library frames");
+        struct band *band = add_band(scene, BAND_FRAME);
+        frame_band(band, band->rows, &frame);
+        scene->row_count += band->count;
+    }
+    if (!above)
+        add_remark(scene, 0, "no call is in progress");
+}
+
+/* Adds what a dangling pointer points to, in the order of the addresses. */
+static void add_dead_target(struct scene *scene, struct band *band, const struct row *pointer)
+{
+    const struct map *map = &scene->moment->recording->map;
+    word_t target = pointer->target;
+    if (!is_pointer(map, pointer->type) || !is_dead_stack(scene->moment, target) ||
+        band->count == SCENE_DEAD_ROWS || row_at(band->rows, band->count, target))
+        return;
+    uint32_t type = map->types[pointer->type].element;
+    uint32_t size = type == MAP_NONE ? 0 : map->types[type].size;
+    bool fits = size && is_dead_stack(scene->moment, target + size - 1);
+    struct row row = dead_row(band, target, fits ? size : 1, fits ? type : MAP_NONE);
+    add_row(scene, row);
+    for (uint32_t i = band->count - 1; i && band->rows[i - 1].address < target; i--) {
+        band->rows[i] = band->rows[i - 1];
+        band->rows[i - 1] = row;
+    }
+}
+
+static uint32_t global_count(const struct scene *scene)
+{
+    return MIN(map_count(&scene->moment->recording->map, MAP_GLOBALS), SCENE_GLOBALS);
+}
+
+static void add_dead_stack(struct scene *scene)
+{
+    const struct map *map = &scene->moment->recording->map;
+    struct band *band = add_band(scene, BAND_DEAD);
+    for (const struct row *row = scene->rows; row < band->rows; row++)
+        add_dead_target(scene, band, row);
+    for (uint32_t i = 0; i < global_count(scene); i++) {
+        if (!is_pointer(map, map->globals[i].type))
+            continue;
+        struct row row = global_row(band, &map->globals[i]);
+        add_dead_target(scene, band, &row);
+    }
+    scene->band_count -= !band->count;
+}
+
+static void add_registers(struct scene *scene)
+{
+    struct frame frame;
+    if (!frame_innermost(&frame, scene->moment))
+        return;
+    struct band *band = add_band(scene, BAND_REGISTERS);
+    registers_band(band, band->rows, &frame);
+    scene->row_count += band->count;
+    scene->band_count -= !band->count;
+}
+
+static bool is_pointed_to(const struct scene *scene, const struct row *row)
+{
+    for (uint32_t i = 0; i < scene->row_count; i++)
+        if (scene->rows[i].target - row->address < row->size)
+            return true;
+    return false;
+}
+
+static void add_globals(struct scene *scene, enum globals_shown shown)
+{
+    const struct map *map = &scene->moment->recording->map;
+    for (uint32_t i = global_count(scene); i--;) {
+        const struct band *last = &scene->bands[scene->band_count - 1];
+        struct row row = global_row(last, &map->globals[i]);
+        if (shown < (row.marks & MARK_CHANGED ? GLOBALS_CHANGED : GLOBALS_ALL) &&
+            !is_pointed_to(scene, &row) && !scene_row_at(scene, row.target))
+            continue;
+        const struct map_section *section = map_section_at(map, row.address);
+        if (last->kind != BAND_SECTION || last->section != section)
+            add_band(scene, BAND_SECTION)->section = section;
+        add_row(scene, row);
+    }
+    if (shown == GLOBALS_ALL && !global_count(scene))
+        add_remark(scene, 0, "there are no global variables");
+}
+
+/* Where an arrow runs, in levels from the top of the picture. */
+struct span {
+    int top, bottom, head;
+};
+
+static struct span span_of(const struct scene *scene, const struct arrow *arrow)
+{
+    const struct row *to = arrow->to;
+    int tail = (int)(arrow->from - scene->rows) * ROW_LEVELS - arrow->leaves_high * END_LEVELS;
+    int head = (int)(to - scene->rows) * ROW_LEVELS + arrow->arrives_low * END_LEVELS;
+    if (to->size > WORD)
+        head -= (int)((uint64_t)(arrow->from->target - to->address) * (ROW_LEVELS / 2) / to->size);
+    return (struct span){MIN(tail, head), MAX(tail, head), head};
+}
+
+static bool is_link(const struct arrow *arrow)
+{
+    return arrow->from->marks & MARK_LINK;
+}
+
+/* The chain of frame pointers gets the innermost lane, and so runs in one line. Then come the other
+ * arrows from short to long, so that those that nest do not cross. */
+static bool comes_first(const struct scene *scene, const struct arrow *one,
+                        const struct arrow *other)
+{
+    struct span first = span_of(scene, one), second = span_of(scene, other);
+    return is_link(one) != is_link(other) ? is_link(one)
+                                          : first.bottom - first.top < second.bottom - second.top;
+}
+
+/* Arrows of one kind to one place may join. */
+static bool collide(const struct scene *scene, const struct arrow *one, const struct arrow *other)
+{
+    if (one->lane != other->lane)
+        return false;
+    struct span first = span_of(scene, one), second = span_of(scene, other);
+    return (first.head != second.head || is_link(one) != is_link(other)) &&
+           first.top <= second.bottom && second.top <= first.bottom;
+}
+
+static void choose_lane(struct scene *scene, struct arrow *arrow)
+{
+    for (bool has_moved = true; has_moved;) {
+        unsigned lane = arrow->lane;
+        for (const struct arrow *placed = scene->arrows; placed < arrow; placed++)
+            arrow->lane += collide(scene, placed, arrow);
+        has_moved = arrow->lane != lane;
+    }
+    scene->lane_count = MAX(scene->lane_count, arrow->lane + 1);
+}
+
+static void add_arrows(struct scene *scene)
+{
+    for (const struct row *row = scene->rows; row < scene->rows + scene->row_count; row++) {
+        const struct row *to = row->target ? scene_row_at(scene, row->target) : NULL;
+        if (!to)
+            continue;
+        struct arrow arrow = {row, to, 0, is_pointed_to(scene, row),
+                              scene_row_at(scene, to->target) != NULL};
+        struct arrow *place = &scene->arrows[scene->arrow_count++];
+        for (; place > scene->arrows && comes_first(scene, &arrow, place - 1); place--)
+            *place = place[-1];
+        *place = arrow;
+    }
+    for (uint32_t i = 0; i < scene->arrow_count; i++)
+        choose_lane(scene, &scene->arrows[i]);
+}
+
+void scene_build(struct scene *scene, const struct moment *moment, enum globals_shown globals)
+{
+    scene->moment = moment;
+    scene->band_count = scene->row_count = scene->arrow_count = scene->lane_count = 0;
+    add_frames(scene);
+    add_dead_stack(scene);
+    add_registers(scene);
+    add_globals(scene, globals);
+    add_arrows(scene);
+}

@@ -1,0 +1,33 @@
+/* What is written on a picture's rows and bands. Each adds nothing where there is nothing to say.
+ */
+#pragma once
+
+#include "lib/scene/band.h"
+
+#define WORDS_SIZE 512 /* room for any one of them */
+
+/* A slot's kind, or "global", "dead", "held" or "remark". */
+const char *row_kind_name(const struct row *row);
+
+void row_tag(struct text *text, const struct row *row);     /* "ebp,esp" */
+void row_place(struct text *text, const struct row *row);   /* "bffff6dc", "rdi" */
+void row_offset(struct text *text, const struct row *row);  /* "ebp-12", "on entry" */
+void row_label(struct text *text, const struct row *row);   /* "arg int *xp" */
+void row_note(struct text *text, const struct row *row);    /* "not yet written" */
+void row_meaning(struct text *text, const struct row *row); /* label and value in one phrase */
+
+/* What stands in its box, or a remark's words. False where that is only its size. */
+bool row_value(struct text *text, const struct row *row);
+
+/* A trampoline's instructions, from the first: "+5  jmp 0x8049176". False past the last. */
+bool row_code(struct text *text, const struct row *row, unsigned index, bool intel);
+
+/* "swap", ".data", "registers" */
+void band_name(struct text *text, const struct band *band);
+
+/* The lines under the name: "swap.c:12", which may be empty, and then "rdi: n = 4" for what an
+ * outer call was given in registers. False past the last. */
+bool band_detail(struct text *text, const struct band *band, unsigned index);
+
+/* What a frame's offsets count from: "ebp" or "cfa". */
+const char *band_base_name(const struct band *band);
