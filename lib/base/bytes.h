@@ -1,5 +1,5 @@
 /* The few standard functions that freestanding code may call. The host's C library has them;
- * the kernel's are in kernel/runtime.c. */
+ * the kernel's and the page's are in bytes.c. */
 #pragma once
 
 #include <stddef.h>

@@ -19,6 +19,19 @@ void moment_at(struct moment *moment, const struct recording *recording, uint32_
 
 word_t moment_word(const struct moment *moment, word_t address);
 
+/* At the first step, that step's own. */
+static inline struct state state_before(const struct moment *now)
+{
+    return now->step ? states_get(&now->recording->states, now->step - 1) : now->state;
+}
+
+/* Whether the step that led here wrote any of these bytes. */
+static inline bool was_just_written(const struct moment *now, word_t address, uint32_t size)
+{
+    return now->step &&
+           history_stamp(&now->recording->history, now->step, address, size) == now->step;
+}
+
 /* Whether library code ran during a step. */
 bool step_ran_library(const struct recording *recording, uint32_t step);
 

@@ -1,6 +1,7 @@
 #include "lib/explain/motion.h"
 
 #include "lib/explain/finding.h"
+#include "lib/explain/landmark.h"
 
 /* A rep instruction can stay on its line for millions of steps; a line step stops on the way. */
 enum { LONGEST_LINE = 4096 };
@@ -169,6 +170,13 @@ uint32_t finding_stop(const struct recording *recording, const struct finding *f
     return MIN(moment, recording->steps);
 }
 
+bool finding_belongs(const struct recording *recording, const struct finding *finding,
+                     uint32_t step)
+{
+    return finding_stop(recording, finding) == step ||
+           (is_fault(finding->kind) && step == recording->steps);
+}
+
 uint32_t motion_next_finding(const struct recording *recording, uint32_t step)
 {
     uint32_t best = NO_STEP;
@@ -189,6 +197,45 @@ uint32_t motion_previous_finding(const struct recording *recording, uint32_t ste
             best = stop;
     }
     return best;
+}
+
+static const char AT_START[] = "This is the first step.";
+static const char AT_END[] = "This is the end. Home goes back to the start.";
+
+static const struct move moves[] = {
+    {"Right", motion_forward, AT_END, true},
+    {"Left", motion_back, AT_START, false},
+    {"End", motion_end, AT_END, true},
+    {"Home", motion_start, AT_START, false},
+    {"s", motion_next_line, AT_END, true},
+    {"S", motion_previous_line, AT_START, false},
+    {"n", motion_over, AT_END, true},
+    {"N", motion_back_over, AT_START, false},
+    {"f", motion_finish, AT_END, true},
+    {"F", motion_to_caller, "There is no call to go back to.", false},
+    {"c", motion_next_call, "None of the program's own functions is called after this.", true},
+    {"C", motion_previous_call, "There is no call before this.", false},
+    {"x", motion_next_finding, "There is no finding after this.", true},
+    {"X", motion_previous_finding, "There is no finding before this.", false},
+};
+
+const struct move *move_of(const char *key)
+{
+    for (const struct move *move = moves; move < moves + COUNT_OF(moves); move++)
+        if (strcmp(move->key, key) == 0)
+            return move;
+    return NULL;
+}
+
+uint32_t named_stop(const struct recording *recording, struct bytes name, struct text *error)
+{
+    uint32_t step = named_landmark(recording, name, error);
+    size_t end = name.size;
+    while (end && name.data[end - 1] >= '0' && name.data[end - 1] <= '9')
+        end--;
+    bool is_function = step != NO_STEP && end && name.data[end - 1] != ':';
+    const struct call *call = is_function ? call_at(recording, step) : NULL;
+    return call ? call->first : step;
 }
 
 struct peak {

@@ -2,6 +2,7 @@
  * or NO_STEP if there is none. None of them takes long, however long the recording is. */
 #pragma once
 
+#include "lib/base/text.h"
 #include "lib/record/recording.h"
 
 typedef uint32_t motion(const struct recording *recording, uint32_t step);
@@ -26,8 +27,26 @@ motion motion_next_finding, motion_previous_finding;
 
 motion motion_start, motion_end;
 
-/* The moment at which the stepper shows a finding: the end, for one that came after a cut. */
+/* What a key does in the stepper and on the page. */
+struct move {
+    const char *key; /* "Right", "Left", "Home", "End", or a letter */
+    motion *find;
+    const char *excuse; /* for when there is nowhere to go */
+    bool goes_forward;
+};
+
+/* NULL for a key that is no move. */
+const struct move *move_of(const char *key);
+
+/* As named_landmark, but a function's name leads to its first instruction. */
+uint32_t named_stop(const struct recording *recording, struct bytes name, struct text *error);
+
+/* The moment at which a finding is shown: the end, for one that came after a cut. */
 uint32_t finding_stop(const struct recording *recording, const struct finding *finding);
+
+/* Whether it is shown at `step`. A fault is shown once more at the end that it caused. */
+bool finding_belongs(const struct recording *recording, const struct finding *finding,
+                     uint32_t step);
 
 #define PEAK_LIMIT 8u
 

@@ -1,5 +1,9 @@
 #include "lib/explain/predict.h"
 
+#include "lib/explain/names.h"
+
+enum { CHOICE_DIGITS = WORD == 4 ? 8 : 1 };
+
 static const char *const operation_names[] = {
     [OPERATION_CALL] = "CALL", [OPERATION_RETURN] = "RET",  [OPERATION_PUSH] = "PUSH",
     [OPERATION_POP] = "POP",   [OPERATION_LEAVE] = "LEAVE",
@@ -108,6 +112,16 @@ void question_subject(struct text *text, const struct question *question)
         text_printf(text, "%s is now", subject_register(question));
 }
 
+void question_choice(struct text *text, const struct recording *recording,
+                     const struct question *question, unsigned index)
+{
+    TEXT(name, 100);
+    text_printf(text, "%0*" PRIxWORD, CHOICE_DIGITS, question->choices[index]);
+    if (question->operation == OPERATION_CALL && question->subject == SUBJECT_NEW_SLOT &&
+        add_code_name(name, recording, question->choices[index], false))
+        text_printf(text, " (%s)", name->string);
+}
+
 bool score_add(struct score *score, uint32_t step, bool is_right)
 {
     for (uint32_t i = 0; i < MIN(score->asked, SCORE_MEMORY); i++)
@@ -116,4 +130,30 @@ bool score_add(struct score *score, uint32_t step, bool is_right)
     score->steps[score->asked++ % SCORE_MEMORY] = step;
     score->right += is_right;
     return true;
+}
+
+void verdict_count(struct verdict *verdict, struct score *score, uint32_t step)
+{
+    verdict->counted = verdict->choice < CHOICES &&
+                       score_add(score, step, verdict->choice == verdict->question.answer);
+}
+
+void verdict_text(struct text *text, const struct recording *recording,
+                  const struct verdict *verdict)
+{
+    const struct question *question = &verdict->question;
+    bool has_answered = verdict->choice < CHOICES, is_right = verdict->choice == question->answer;
+    text_add(text, is_right ? "Right: " : has_answered ? "Wrong: " : "The answer: ");
+    question_subject(text, question);
+    text_add(text, " ");
+    question_choice(text, recording, question, question->answer);
+    if (has_answered && !is_right)
+        text_printf(text, ", not %0*" PRIxWORD, CHOICE_DIGITS, question->choices[verdict->choice]);
+    text_add(text, has_answered && !verdict->counted ? ". Only a first try counts." : ".");
+}
+
+void score_text(struct text *text, const struct score *score)
+{
+    if (score->asked)
+        text_printf(text, " You got %u of %u right.", score->right, score->asked);
 }

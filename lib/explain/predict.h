@@ -27,6 +27,10 @@ void question_text(struct text *text, const struct question *question);
 /* "esp is now", "the new slot got" */
 void question_subject(struct text *text, const struct question *question);
 
+/* "bffff6e8", "8049190 (main+27)" */
+void question_choice(struct text *text, const struct recording *recording,
+                     const struct question *question, unsigned index);
+
 #define SCORE_MEMORY 1024u
 
 /* All zeros before the first answer. */
@@ -37,3 +41,20 @@ struct score {
 
 /* Counts an answer. False, and nothing counted, if that step was answered before. */
 bool score_add(struct score *score, uint32_t step, bool is_right);
+
+/* What predict mode says after an answer. */
+struct verdict {
+    bool is_shown, counted;
+    struct question question;
+    unsigned choice; /* CHOICES where the user passed */
+};
+
+/* Sets `counted`, given the question at `step` and the choice. */
+void verdict_count(struct verdict *verdict, struct score *score, uint32_t step);
+
+/* "Wrong: esp is now bffff6e8, not bffff6f0." */
+void verdict_text(struct text *text, const struct recording *recording,
+                  const struct verdict *verdict);
+
+/* " You got 3 of 4 right."; nothing before the first answer. */
+void score_text(struct text *text, const struct score *score);

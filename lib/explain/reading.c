@@ -1,9 +1,13 @@
 #include "lib/explain/reading.h"
 
+#include "lib/explain/finding.h"
 #include "lib/explain/held.h"
 #include "lib/explain/value.h"
 
 enum { FLOAT_BYTES = 16 };
+
+/* Reading speed: a glance at the picture, and about 25 characters a second. */
+enum { GLANCE_MILLISECONDS = 1200, CHARACTER_MILLISECONDS = 40, END_MILLISECONDS = 5000 };
 
 static const char PLAIN_ARROW[] = " -> ";
 
@@ -46,4 +50,49 @@ bool float_has_changed(const struct moment *now, const struct moment *before, un
     bool is_full = register_bytes(now->recording, now->step, &now->state, reg, new);
     bool was_full = register_bytes(now->recording, before->step, &before->state, reg, old);
     return is_full != was_full || memcmp(new, old, sizeof new) != 0;
+}
+
+uint32_t output_size_at(const struct recording *recording, uint32_t step)
+{
+    const struct output *output = &recording->output;
+    if (step == recording->steps)
+        return output->size;
+    uint32_t low = 0, high = output->piece_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (output->pieces[middle].stamp <= step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? output->pieces[low - 1].end : 0;
+}
+
+struct byte_line byte_line_at(const struct moment *now, word_t address, uint32_t size)
+{
+    struct byte_line line = {.count = MIN(size, BYTES_IN_LINE)};
+    history_read(&now->recording->history, now->step, address, line.bytes, line.count);
+    for (uint32_t i = 0; i < line.count; i++)
+        line.letters[i] =
+            (char)(line.bytes[i] >= ' ' && line.bytes[i] <= '~' ? line.bytes[i] : '.');
+    return line;
+}
+
+void ending_sentence(struct text *text, const struct moment *end)
+{
+    text_add(text, "The end: the program ");
+    ending_message(text, end->recording);
+    text_add(text, ".");
+    if (end->step && !end->instruction && step_ran_library(end->recording, end->step - 1))
+        text_add(text, " By now the registers hold the C library's values.");
+}
+
+uint32_t reading_time(const struct moment *now, size_t characters)
+{
+    const struct map *map = &now->recording->map;
+    if (now->step == 0)
+        characters += strlen(map_string(map, map->header->question)) +
+                      strlen(map_string(map, map->header->advice));
+    return (now->step == now->recording->steps ? END_MILLISECONDS : GLANCE_MILLISECONDS) +
+           (uint32_t)characters * CHARACTER_MILLISECONDS;
 }

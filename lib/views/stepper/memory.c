@@ -1,11 +1,12 @@
 /* Two panels on memory: the sections with their globals, and the bytes of the selection. */
 #include "lib/explain/names.h"
+#include "lib/explain/reading.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
 #include "lib/views/stepper/panes.h"
 #include "lib/views/stepper/selection.h"
 
-enum { BYTES_IN_ROW = 8, DESCRIPTION_ROWS = 3 };
+enum { DESCRIPTION_ROWS = 3 };
 
 static bool is_classic(const char *name)
 {
@@ -72,23 +73,21 @@ void draw_globals(struct pen *pen, const struct viewer *viewer)
 }
 
 static void draw_byte_row(struct pen *pen, const struct moment *now, word_t address,
-                          uint32_t offset, uint32_t count)
+                          uint32_t offset, uint32_t size)
 {
-    uint8_t bytes[BYTES_IN_ROW];
-    history_read(&now->recording->history, now->step, address, bytes, count);
+    struct byte_line line = byte_line_at(now, address, size);
     pen_start(pen, pen->row, STYLE_LABEL);
     pen_printf(pen, " %0*" PRIxWORD " %+8d ", ADDRESS_DIGITS, address, (int)offset);
-    int characters = pen->column + 4 * BYTES_IN_ROW + 3;
-    for (uint32_t i = 0; i < count; i++) {
+    int characters = pen->column + 4 * (int)BYTES_IN_LINE + 3;
+    for (uint32_t i = 0; i < line.count; i++) {
         bool is_new = was_just_written(now, address + i, 1);
         pen->column++;
         pen->style = is_new ? STYLE_CHANGED : STYLE_STRONG;
-        pen_printf(pen, "%c%02x", is_new ? '*' : ' ', bytes[i]);
+        pen_printf(pen, "%c%02x", is_new ? '*' : ' ', line.bytes[i]);
     }
     pen->column = characters;
     pen->style = STYLE_PLAIN;
-    for (uint32_t i = 0; i < count; i++)
-        pen_printf(pen, "%c", bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i] : '.');
+    pen_add(pen, line.letters);
 }
 
 static void draw_trampoline(struct pen *pen, const struct viewer *viewer, word_t address)
@@ -123,10 +122,9 @@ void draw_bytes(struct pen *pen, const struct viewer *viewer)
     first = pen->row;
 
     for (pen->row = MAX(first, 0); is_visible(pen); pen->row++) {
-        uint32_t offset = (uint32_t)(pen->row - first) * BYTES_IN_ROW;
+        uint32_t offset = (uint32_t)(pen->row - first) * BYTES_IN_LINE;
         if (offset < extent.size)
-            draw_byte_row(pen, &viewer->now, extent.address + offset, offset,
-                          MIN(extent.size - offset, BYTES_IN_ROW));
+            draw_byte_row(pen, &viewer->now, extent.address + offset, offset, extent.size - offset);
     }
-    pen->row = first + (int)((extent.size + BYTES_IN_ROW - 1) / BYTES_IN_ROW);
+    pen->row = first + (int)((extent.size + BYTES_IN_LINE - 1) / BYTES_IN_LINE);
 }

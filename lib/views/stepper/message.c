@@ -2,7 +2,7 @@
  * or predict mode's question. */
 #include "lib/explain/finding.h"
 #include "lib/explain/motion.h"
-#include "lib/explain/names.h"
+#include "lib/explain/reading.h"
 #include "lib/explain/sentence.h"
 #include "lib/views/stepper/panes.h"
 #include "lib/views/stepper/selection.h"
@@ -36,8 +36,7 @@ static void draw_findings(struct pen *pen, const struct viewer *viewer)
     TEXT(message, sizeof paragraph_buffer);
     for (uint32_t i = 0; i < recording->findings.count; i++) {
         const struct finding *finding = &recording->findings.list[i];
-        bool has_ended_it = is_fault(finding->kind) && viewer->now.step == recording->steps;
-        if (finding_stop(recording, finding) != viewer->now.step && !has_ended_it)
+        if (!finding_belongs(recording, finding, viewer->now.step))
             continue;
         finding_message(message, recording, finding, viewer->intel);
         size_t shared =
@@ -65,27 +64,11 @@ static void draw_events(struct pen *pen, const struct viewer *viewer)
 static void draw_ending(struct pen *pen, const struct viewer *viewer)
 {
     const struct recording *recording = viewer->now.recording;
-    text_add(&paragraph, "The end: the program ");
-    ending_message(&paragraph, recording);
-    text_add(&paragraph, ".");
-    if (recording->steps && !viewer->now.instruction &&
-        step_ran_library(recording, recording->steps - 1))
-        text_add(&paragraph, " By now the registers hold the C library's values.");
-    if (viewer->score.asked)
-        text_printf(&paragraph, " You got %u of %u right.", viewer->score.right,
-                    viewer->score.asked);
+    ending_sentence(&paragraph, &viewer->now);
+    score_text(&paragraph, &viewer->score);
     end_paragraph(pen, STYLE_STRONG);
     for (unsigned i = 0; run_note(&paragraph, recording, i); i++)
         end_paragraph(pen, STYLE_NOTE);
-}
-
-static void add_choice(const struct viewer *viewer, const struct question *question, unsigned index)
-{
-    TEXT(name, 100);
-    text_printf(&paragraph, "%0*" PRIxWORD, WORD_DIGITS, question->choices[index]);
-    if (question->operation == OPERATION_CALL && question->subject == SUBJECT_NEW_SLOT &&
-        add_code_name(name, viewer->now.recording, question->choices[index], false))
-        text_printf(&paragraph, " (%s)", name->string);
 }
 
 static void draw_question(struct pen *pen, const struct viewer *viewer,
@@ -94,7 +77,7 @@ static void draw_question(struct pen *pen, const struct viewer *viewer,
     question_text(&paragraph, question);
     end_paragraph(pen, STYLE_NOTE);
     for (unsigned i = 0; i < CHOICES; i++) {
-        add_choice(viewer, question, i);
+        question_choice(&paragraph, viewer->now.recording, question, i);
         if (pen->column && pen->column + 4 + string_width(paragraph.string) > pen->area.width)
             pen_start(pen, pen->row + 1, STYLE_NOTE);
         pen->style = STYLE_NOTE;
@@ -110,16 +93,9 @@ static void draw_question(struct pen *pen, const struct viewer *viewer,
 static void draw_verdict(struct pen *pen, const struct viewer *viewer)
 {
     const struct verdict *verdict = &viewer->verdict;
-    const struct question *question = &verdict->question;
-    bool has_answered = verdict->choice < CHOICES, is_right = verdict->choice == question->answer;
-    text_add(&paragraph, is_right ? "Right: " : has_answered ? "Wrong: " : "The answer: ");
-    question_subject(&paragraph, question);
-    text_add(&paragraph, " ");
-    add_choice(viewer, question, question->answer);
-    if (has_answered && !is_right)
-        text_printf(&paragraph, ", not %0*" PRIxWORD, WORD_DIGITS,
-                    question->choices[verdict->choice]);
-    text_add(&paragraph, has_answered && !verdict->counted ? ". Only a first try counts." : ".");
+    bool has_answered = verdict->choice < CHOICES;
+    bool is_right = verdict->choice == verdict->question.answer;
+    verdict_text(&paragraph, viewer->now.recording, verdict);
     end_paragraph(pen, is_right ? STYLE_GOOD : has_answered ? STYLE_BAD : STYLE_NOTE);
 
     struct moment before;

@@ -5,22 +5,6 @@
 /* A longer line counts as several, so that finding a line's start is always quick. */
 enum { LONGEST_LINE = 1024, TAB_WIDTH = 8 };
 
-uint32_t output_size_at(const struct recording *recording, uint32_t step)
-{
-    const struct output *output = &recording->output;
-    if (step == recording->steps)
-        return output->size;
-    uint32_t low = 0, high = output->piece_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (output->pieces[middle].stamp <= step)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? output->pieces[low - 1].end : 0;
-}
-
 /* The start of the line that ends at `end` > 0, its line end included. */
 static size_t line_start(const char *bytes, size_t end)
 {

@@ -39,19 +39,6 @@ size_t message_length(const struct viewer *viewer);
 typedef void panel_painter(struct pen *pen, const struct viewer *viewer);
 panel_painter draw_chain, draw_globals, draw_bytes, draw_all_registers, draw_listing, draw_help;
 
-/* At the first step, that step's own. */
-static inline struct state state_before(const struct moment *now)
-{
-    return now->step ? states_get(&now->recording->states, now->step - 1) : now->state;
-}
-
-/* Whether the step that led here wrote any of these bytes. */
-static inline bool was_just_written(const struct moment *now, word_t address, uint32_t size)
-{
-    return now->step &&
-           history_stamp(&now->recording->history, now->step, address, size) == now->step;
-}
-
 /* The digits of an address, and of most words. */
 #define ADDRESS_DIGITS (WORD == 4 ? 8 : 12)
 

@@ -4,26 +4,6 @@
 
 enum { ROOMY = 60 };
 
-static bool has_line(const struct map_instruction *instruction)
-{
-    return instruction && instruction->file != MAP_NONE;
-}
-
-/* Code without lines, such as a trampoline or a PC thunk, shows its caller's. A jump that ended the
- * program began no call, and shows its own. */
-static const struct map_instruction *source_instruction(const struct viewer *viewer)
-{
-    const struct moment *now = &viewer->now;
-    const struct map *map = &now->recording->map;
-    const struct map_instruction *instruction = map_instruction_at(map, shown_pc(now));
-    if (!instruction && now->step == now->recording->steps)
-        instruction = map_instruction_at(map, state_before(now).pc);
-    struct frame caller = viewer->innermost;
-    if (!has_line(instruction) && viewer->has_frame && frame_outer(&caller))
-        instruction = map_instruction_at(map, caller.activation.state.pc);
-    return has_line(instruction) ? instruction : NULL;
-}
-
 /* Pages start at the function's heading, the line before its first instruction's, and the last
  * page ends where the function does. */
 static int first_line(const struct map *map, const struct map_instruction *at, int height)
@@ -81,19 +61,19 @@ static void draw_lines(struct pen *pen, const struct viewer *viewer,
 
 int source_scroll(const struct viewer *viewer, int height)
 {
-    const struct map_instruction *at = source_instruction(viewer);
+    const struct map_instruction *at = shown_line(&viewer->now);
     return at ? first_line(&viewer->now.recording->map, at, height) - 1 : 0;
 }
 
 void draw_listing(struct pen *pen, const struct viewer *viewer)
 {
-    draw_lines(pen, viewer, source_instruction(viewer));
+    draw_lines(pen, viewer, shown_line(&viewer->now));
 }
 
 void draw_source(struct grid *grid, struct area area, const struct viewer *viewer)
 {
     const struct map *map = &viewer->now.recording->map;
-    const struct map_instruction *at = source_instruction(viewer);
+    const struct map_instruction *at = shown_line(&viewer->now);
     TEXT(title, 200);
     if (at)
         add_map_string(title, map, map->files[at->file].name);

@@ -1,43 +1,14 @@
 /* What the keys do. */
 #include "lib/views/stepper/viewer.h"
 
-#include "lib/explain/landmark.h"
 #include "lib/explain/motion.h"
+#include "lib/explain/reading.h"
 #include "lib/views/screen/keys.h"
 #include "lib/views/stepper/labels.h"
 #include "lib/views/stepper/panes.h"
 #include "lib/views/stepper/selection.h"
 
 enum { PAGE = 12 };
-
-/* Reading speed: a glance at the picture, and about 25 characters a second. */
-enum { GLANCE_MILLISECONDS = 1200, CHARACTER_MILLISECONDS = 40, END_MILLISECONDS = 5000 };
-
-static const char AT_START[] = "This is the first step.";
-static const char AT_END[] = "This is the end. Home goes back to the start.";
-
-static const struct {
-    int key;
-    motion *move;
-    const char *excuse;
-} motions[] = {
-    {KEY_RIGHT, motion_forward, AT_END},
-    {' ', motion_forward, AT_END},
-    {KEY_LEFT, motion_back, AT_START},
-    {KEY_BACKSPACE, motion_back, AT_START},
-    {KEY_HOME, motion_start, AT_START},
-    {KEY_END, motion_end, AT_END},
-    {'s', motion_next_line, AT_END},
-    {'S', motion_previous_line, AT_START},
-    {'n', motion_over, AT_END},
-    {'N', motion_back_over, AT_START},
-    {'f', motion_finish, AT_END},
-    {'F', motion_to_caller, "There is no call to go back to."},
-    {'c', motion_next_call, "None of the program's own functions is called after this."},
-    {'C', motion_previous_call, "There is no call before this."},
-    {'x', motion_next_finding, "There is no finding after this."},
-    {'X', motion_previous_finding, "There is no finding before this."},
-};
 
 static const char panel_keys[] = {
     [PANEL_CHAIN] = 'e',  [PANEL_GLOBALS] = 'm', [PANEL_BYTES] = 'b', [PANEL_REGISTERS] = 'r',
@@ -66,17 +37,19 @@ static void go_to(struct viewer *viewer, uint32_t step)
 
 static bool motion_key(struct viewer *viewer, int key)
 {
-    for (unsigned i = 0; i < COUNT_OF(motions); i++) {
-        if (motions[i].key != key)
-            continue;
-        uint32_t step = motions[i].move(viewer->now.recording, viewer->now.step);
-        if (step == NO_STEP)
-            notify(viewer, motions[i].excuse);
-        else
-            go_to(viewer, step);
-        return true;
-    }
-    return false;
+    const struct move *move = move_of(key == KEY_RIGHT || key == ' '            ? "Right"
+                                      : key == KEY_LEFT || key == KEY_BACKSPACE ? "Left"
+                                      : key == KEY_HOME                         ? "Home"
+                                      : key == KEY_END                          ? "End"
+                                                       : (char[]){(char)MIN(key, '~'), '\0'});
+    if (!move)
+        return false;
+    uint32_t step = move->find(viewer->now.recording, viewer->now.step);
+    if (step == NO_STEP)
+        notify(viewer, move->excuse);
+    else
+        go_to(viewer, step);
+    return true;
 }
 
 static void go_to_writer(struct viewer *viewer)
@@ -90,15 +63,6 @@ static void go_to_writer(struct viewer *viewer)
         go_to(viewer, stamp - 1);
 }
 
-/* A picture shows a function at its fullest, but stepping starts at its first instruction. */
-static bool names_function(const struct editor *prompt)
-{
-    size_t end = prompt->length;
-    while (end && prompt->line[end - 1] >= '0' && prompt->line[end - 1] <= '9')
-        end--;
-    return end && prompt->line[end - 1] != ':';
-}
-
 static void prompt_key(struct viewer *viewer, int key)
 {
     struct editor *prompt = &viewer->prompt;
@@ -108,12 +72,9 @@ static void prompt_key(struct viewer *viewer, int key)
         return;
     struct text error = new_notice(viewer);
     struct bytes name = {(const uint8_t *)prompt->line, prompt->length};
-    uint32_t step = named_landmark(viewer->now.recording, name, &error);
-    if (step == NO_STEP)
-        return;
-    go_to(viewer, step);
-    if (names_function(prompt) && viewer->has_frame)
-        go_to(viewer, viewer->innermost.activation.call->first);
+    uint32_t step = named_stop(viewer->now.recording, name, &error);
+    if (step != NO_STEP)
+        go_to(viewer, step);
 }
 
 static void open_prompt(struct viewer *viewer, int key)
@@ -140,8 +101,7 @@ static bool predict_key(struct viewer *viewer, int key)
     verdict->choice = is_step ? CHOICES : (unsigned)(key - '1');
     if (is_digit && verdict->choice >= CHOICES)
         return true;
-    verdict->counted = is_digit && score_add(&viewer->score, viewer->now.step,
-                                             verdict->choice == verdict->question.answer);
+    verdict_count(verdict, &viewer->score, viewer->now.step);
     verdict->is_shown = true;
     go_to(viewer, viewer->now.step + 1);
     return true;
@@ -238,14 +198,7 @@ bool viewer_silence(struct viewer *viewer, bool is_unattended)
 
 uint32_t viewer_reading_time(const struct viewer *viewer)
 {
-    const struct map *map = &viewer->now.recording->map;
-    size_t characters = message_length(viewer);
-    if (viewer->now.step == 0)
-        characters += strlen(map_string(map, map->header->question)) +
-                      strlen(map_string(map, map->header->advice));
-    bool is_end = viewer->now.step == viewer->now.recording->steps;
-    return (is_end ? END_MILLISECONDS : GLANCE_MILLISECONDS) +
-           (uint32_t)characters * CHARACTER_MILLISECONDS;
+    return reading_time(&viewer->now, message_length(viewer));
 }
 
 void viewer_start(struct viewer *viewer, const struct recording *recording)

@@ -26,13 +26,6 @@ struct selection {
     uint32_t size; /* 0 for none */
 };
 
-/* What predict mode says after an answer, until the next key. */
-struct verdict {
-    bool is_shown, counted;
-    struct question question;
-    unsigned choice; /* CHOICES where the user passed */
-};
-
 struct viewer {
     /* These carry over from one program to the next. */
     bool intel, is_flipped, is_predicting, is_playing, has_menu;

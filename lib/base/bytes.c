@@ -1,7 +1,10 @@
-/* The standard functions of lib/base/bytes.h. They move words in plain loops: an emulator runs `rep
- * movsb` one byte at a time. */
+/* The standard functions, for the homes that have no C library. They move words in plain loops: an
+ * emulator runs `rep movsb` one byte at a time. */
 #include "lib/base/bytes.h"
+
 #include "lib/base/machine.h"
+
+#if !__STDC_HOSTED__
 
 enum { BLOCK = 4 * WORD };
 
@@ -39,7 +42,7 @@ void *memmove(void *to, const void *from, size_t size)
 void *memset(void *to, int byte, size_t size)
 {
     uint8_t *target = to;
-    uintptr_t word = UINTPTR_MAX / 0xff * (uint8_t)byte;
+    word_t word = WORD_MAX / 0xff * (uint8_t)byte;
     for (; size >= BLOCK; size -= BLOCK, target += BLOCK) {
         loose_word *words = (loose_word *)target;
         words[0] = words[1] = words[2] = words[3] = word;
@@ -83,3 +86,5 @@ int strcmp(const char *a, const char *b)
 {
     return strncmp(a, b, SIZE_MAX);
 }
+
+#endif

@@ -1,0 +1,34 @@
+/* The source line and the instructions that a picture of one step shows. */
+#pragma once
+
+#include "lib/explain/trampoline.h"
+
+/* At the end the pc may be in a library, or nowhere: the last own instruction is marked then. */
+static inline bool has_left(const struct moment *now)
+{
+    return now->step && now->step == now->recording->steps && !now->instruction &&
+           !is_on_stack(now->state.pc);
+}
+
+/* The instruction whose source line is marked; NULL where there is no such line. */
+const struct map_instruction *shown_line(const struct moment *now);
+
+/* The last row of the map in the run of its function's rows that `at` belongs to. */
+const struct map_instruction *function_end(const struct map *map, const struct map_instruction *at);
+
+/* The code around the marked instruction: its function, its trampoline, or else itself alone. */
+struct listing {
+    const struct map *map;
+    word_t pc, start; /* the marked instruction, and where offsets count from */
+    int count, marked;
+    const struct map_instruction *rows; /* NULL outside the map, where `offsets` has the rows */
+    uint8_t offsets[TRAMPOLINE_LIMIT];
+};
+
+void listing_at(struct listing *listing, const struct moment *now);
+
+/* False for a row of another function, which lies between this one's parts. */
+bool listing_row(const struct listing *listing, int row, word_t *address);
+
+/* "main", "trampoline+5", "at 41414141" */
+void listing_title(struct text *text, const struct listing *listing, const struct moment *now);
