@@ -66,6 +66,9 @@ typedef word_t __attribute__((aligned(1), may_alias)) loose_word; /* see bytes.h
 #define MIN(a, b)       ((a) < (b) ? (a) : (b))
 #define MAX(a, b)       ((a) > (b) ? (a) : (b))
 
+/* "esp" or "rsp", "xmm3", "st0": the name at this build's word size. `number` < REG_NONE. */
+const char *register_name(unsigned number);
+
 /* `alignment` is a power of two. */
 static inline word_t align_down(word_t value, word_t alignment)
 {

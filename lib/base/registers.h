@@ -23,6 +23,3 @@ enum {
     REG_ST0 = REG_XMM0 + 16,
     REG_NONE,
 };
-
-/* "esp" or "rsp", "xmm3", "st0": the name at this build's word size. `number` < REG_NONE. */
-const char *register_name(unsigned number);

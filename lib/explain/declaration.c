@@ -1,8 +1,13 @@
-/* The part of value.h that spells declarations, parts of variables, and sections. */
-#include "lib/explain/names.h"
-#include "lib/explain/value.h"
+#include "lib/explain/declaration.h"
+
+#include "lib/record/variables.h"
 
 #define PATH_LIMIT 8u
+
+void add_map_string(struct text *text, const struct map *map, uint32_t string)
+{
+    text_add_safe(text, map_string(map, string), strlen(map_string(map, string)));
+}
 
 void add_declaration(struct text *text, const struct map *map, uint32_t type, uint32_t name)
 {
@@ -99,21 +104,6 @@ uint32_t innermost_row(const struct map *map, uint32_t type)
             is_variable_length(&map->types[map->types[type].element]))
             type = map->types[type].element;
     return type;
-}
-
-void add_global(struct text *text, const struct moment *moment, const struct map_global *global)
-{
-    const struct map *map = &moment->recording->map;
-    add_declaration(text, map, global->type, global->name);
-    if (global->size) {
-        text_add(text, " = ");
-        add_global_value(text, moment, global);
-    }
-    if (global->function != MAP_NONE) {
-        text_add(text, " (in ");
-        add_map_string(text, map, map->functions[global->function].name);
-        text_add_char(text, ')');
-    }
 }
 
 const char *section_summary(const struct map_section *section)

@@ -1,5 +1,5 @@
-/* Why the CPU refused an instruction, in words. */
-#include "lib/explain/account.h"
+#include "lib/explain/fault.h"
+
 #include "lib/explain/names.h"
 
 void explain_stack_overflow(const struct account *account)

@@ -1,22 +1,11 @@
 /* Findings, notes and a program's end, in words. */
 #pragma once
 
-#include "lib/explain/frame.h"
+#include "lib/explain/culprit.h"
 
 /* Names the instruction, the source line, the slot and the value. */
 void finding_message(struct text *text, const struct recording *recording,
                      const struct finding *finding, bool intel);
-
-/* The moment that shows it best: after an overwrite, before anything else. NO_STEP if it happened
- * after the recording was cut. */
-uint32_t finding_moment(const struct finding *finding);
-
-/* The instruction, or the library call, that did it; NULL where the map has none. */
-const struct map_instruction *finding_instruction(const struct recording *recording,
-                                                  const struct finding *finding);
-
-/* The function whose instruction or library call did it, not escaped; NULL if that is unknown. */
-const char *finding_function(const struct recording *recording, const struct finding *finding);
 
 /* "The program called fork, which framewalk does not support: it got ENOSYS." */
 void refusal_message(struct text *text, const struct refusal *refusal);

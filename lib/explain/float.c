@@ -1,7 +1,10 @@
 /* Floating-point numbers as decimal text, in exact integer arithmetic: the kernel leaves the FPU
  * to the program. Digits are produced until they lie closer to this number than to either of its
  * neighbours, which is Steele and White's free-format method. */
-#include "lib/explain/value.h"
+#include "lib/explain/float.h"
+
+#include "lib/base/bytes.h"
+#include "lib/base/machine.h"
 
 #define LIMB_LIMIT  530u /* the x87's range is 2 to the 16,445 */
 #define DIGIT_LIMIT 24

@@ -1,13 +1,7 @@
 #include "lib/explain/names.h"
 
 #include "lib/explain/trampoline.h"
-#include "lib/explain/value.h"
 #include "lib/explain/vla.h"
-
-void add_map_string(struct text *text, const struct map *map, uint32_t string)
-{
-    text_add_safe(text, map_string(map, string), strlen(map_string(map, string)));
-}
 
 const char *call_name(const struct recording *recording, const struct call *call)
 {

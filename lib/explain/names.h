@@ -1,10 +1,8 @@
 /* Names for functions, instructions and addresses. */
 #pragma once
 
+#include "lib/explain/declaration.h"
 #include "lib/explain/frame.h"
-
-/* Adds one of the map's strings, escaped. */
-void add_map_string(struct text *text, const struct map *map, uint32_t string);
 
 /* As the map has it, not escaped; "trampoline" or "(unknown code)" where the map has none. */
 const char *call_name(const struct recording *recording, const struct call *call);

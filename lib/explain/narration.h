@@ -1,7 +1,6 @@
 /* What the files behind sentence.h share: one step being put into words. */
 #pragma once
 
-#include "lib/explain/sentence.h"
 #include "lib/explain/slot.h"
 
 struct narration {

@@ -1,25 +1,11 @@
+#include "lib/explain/sentence.h"
+
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
 #include "lib/explain/operand.h"
 #include "lib/explain/value.h"
 
 #define PROLOGUE_RANGE 64u /* instructions to look back over when numbering a prologue */
-
-void say(const struct narration *narration, const char *words, ...)
-{
-    TEXT(format, 200);
-    bool keep = true;
-    for (const char *at = words; *at; at++) {
-        if (*at == '[' || *at == '|' || *at == ']')
-            keep = *at == ']' || (*at == '[') == narration->is_past;
-        else if (keep)
-            text_add_char(format, *at);
-    }
-    va_list arguments;
-    va_start(arguments, words);
-    text_vprintf(narration->text, format->string, arguments);
-    va_end(arguments);
-}
 
 static void add_register(const struct narration *narration, unsigned reg)
 {

@@ -1,5 +1,5 @@
 /* The part of frame.h that says where a call is, and where it came from. */
-#include "lib/explain/finding.h"
+#include "lib/explain/culprit.h"
 #include "lib/explain/names.h"
 #include "lib/explain/trampoline.h"
 

@@ -289,6 +289,21 @@ void add_global_value(struct text *text, const struct moment *moment,
     }
 }
 
+void add_global(struct text *text, const struct moment *moment, const struct map_global *global)
+{
+    const struct map *map = &moment->recording->map;
+    add_declaration(text, map, global->type, global->name);
+    if (global->size) {
+        text_add(text, " = ");
+        add_global_value(text, moment, global);
+    }
+    if (global->function != MAP_NONE) {
+        text_add(text, " (in ");
+        add_map_string(text, map, map->functions[global->function].name);
+        text_add_char(text, ')');
+    }
+}
+
 void add_float_at(struct text *text, const struct moment *moment, word_t address, uint32_t size)
 {
     uint8_t bytes[16] = {0};

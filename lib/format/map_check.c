@@ -1,6 +1,7 @@
-/* One rule for each of a map's tables: what must hold before a row may be followed blindly. */
-#include "lib/format/map_check.h"
+/* Opening a map. Each table has one rule: what must hold before a row may be followed blindly. */
+#include "lib/format/map.h"
 
+#define TABLE_ALIGNMENT 8
 #define MAX_ACCESS_SIZE 16
 
 static bool is_index(const struct map *map, enum map_table table, uint32_t index)
@@ -179,7 +180,7 @@ static const struct {
     {MAP_MEMBERS, good_member, "the map has a damaged member"},
 };
 
-const char *map_check_rows(const struct map *map)
+static const char *check_rows(const struct map *map)
 {
     uint32_t size = map_count(map, MAP_STRINGS);
     if (size == 0 || map->strings[0] != '\0' || map->strings[size - 1] != '\0')
@@ -191,4 +192,54 @@ const char *map_check_rows(const struct map *map)
             if (!rules[i].good(map, row))
                 return rules[i].error;
     return NULL;
+}
+
+static const char *check_header(struct bytes file)
+{
+    const struct map_header *header = (const struct map_header *)file.data;
+    if (!file.data)
+        return "the map is missing";
+    if (file.size < sizeof *header || memcmp(file.data, MAP_MAGIC, sizeof header->magic) != 0)
+        return "the map is not a framewalk map";
+    if (header->word != WORD || header->base >= STACK_TOP)
+        return "the map is not for " ARCH_NAME;
+    for (unsigned table = 0; table < MAP_TABLE_COUNT; table++) {
+        struct map_span span = header->tables[table];
+        if (span.first % TABLE_ALIGNMENT != 0)
+            return "the map has a misaligned table";
+        if (span.first + (uint64_t)span.count * map_row_sizes[table] > file.size)
+            return "the map is cut short";
+    }
+    return NULL;
+}
+
+static const void *rows_of(const struct map_header *header, enum map_table table)
+{
+    return (const uint8_t *)header + header->tables[table].first;
+}
+
+const char *map_open(struct map *map, struct bytes file)
+{
+    const char *error = check_header(file);
+    if (error)
+        return error;
+    const struct map_header *header = (const struct map_header *)file.data;
+    *map = (struct map){
+        .header = header,
+        .base = (word_t)header->base,
+        .strings = rows_of(header, MAP_STRINGS),
+        .files = rows_of(header, MAP_FILES),
+        .lines = rows_of(header, MAP_LINES),
+        .sections = rows_of(header, MAP_SECTIONS),
+        .functions = rows_of(header, MAP_FUNCTIONS),
+        .instructions = rows_of(header, MAP_INSTRUCTIONS),
+        .symbols = rows_of(header, MAP_SYMBOLS),
+        .scopes = rows_of(header, MAP_SCOPES),
+        .variables = rows_of(header, MAP_VARIABLES),
+        .locations = rows_of(header, MAP_LOCATIONS),
+        .globals = rows_of(header, MAP_GLOBALS),
+        .types = rows_of(header, MAP_TYPES),
+        .members = rows_of(header, MAP_MEMBERS),
+    };
+    return check_rows(map);
 }

@@ -39,8 +39,6 @@ struct pen {
 /* Sets the size, as far as the grid has room, and blanks every cell. */
 void grid_reset(struct grid *grid, unsigned columns, unsigned rows);
 
-/* How many cells a character takes: 0, 1 or 2. -1 where terminals disagree; a pen writes ? then. */
-int character_width(uint32_t character);
 int string_width(const char *string);
 
 /* The part of `area` that is outside the grid is cut off. */

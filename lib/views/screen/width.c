@@ -1,8 +1,9 @@
-/* How wide a terminal draws a character. One wrong guess would shift the rest of a row, so only
- * blocks of Unicode whose width is beyond doubt are listed. */
+/* One wrong guess would shift the rest of a row, so only blocks of Unicode whose width is beyond
+ * doubt are listed. */
+#include "lib/views/screen/width.h"
+
 #include "lib/base/bytes.h"
 #include "lib/base/machine.h"
-#include "lib/views/screen/grid.h"
 
 static const struct {
     uint16_t first, last;

@@ -1,5 +1,3 @@
-#include "lib/base/registers.h"
-
 #include "lib/base/machine.h"
 
 const char *register_name(unsigned number)

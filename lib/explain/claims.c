@@ -1,0 +1,195 @@
+/* Dividing a frame into slots. What is known for certain claims its bytes first, in the order of
+ * certainty; gap.c labels what lies between, and refine.c adds what only the neighbours tell. */
+#include "lib/explain/gap.h"
+#include "lib/explain/refine.h"
+#include "lib/explain/slot.h"
+#include "lib/explain/trampoline.h"
+#include "lib/explain/vla.h"
+
+#define CLAIM_LIMIT         (SLOT_LIMIT / 2 - 8)
+#define TRAMPOLINE_RANGE    4096u /* how far into a gap to look for one */
+#define SHORTEST_TRAMPOLINE 10u
+
+static struct {
+    struct slot slots[CLAIM_LIMIT];
+    struct slot *list[CLAIM_LIMIT]; /* the same, highest address first */
+    uint32_t count;
+} claims;
+
+static inline void claim(const struct frame *frame, struct slot slot)
+{
+    if (slot.address < frame->low || slot.address >= frame->high ||
+        slot.size > frame->high - slot.address || claims.count == CLAIM_LIMIT)
+        return;
+    uint32_t at = claims.count;
+    while (at > 0 && claims.list[at - 1]->address < slot.address)
+        at--;
+    if ((at > 0 && claims.list[at - 1]->address < slot.address + slot.size) ||
+        (at < claims.count && claims.list[at]->address + claims.list[at]->size > slot.address))
+        return;
+    for (uint32_t i = claims.count; i > at; i--)
+        claims.list[i] = claims.list[i - 1];
+    claims.list[at] = &claims.slots[claims.count++];
+    *claims.list[at] = slot;
+}
+
+static void claim_saves(const struct frame *frame)
+{
+    const struct call *call = frame->activation.call;
+    if (has_return_address(call))
+        claim(frame,
+              (struct slot){call->cfa - WORD, WORD, SLOT_RETURN_ADDRESS, .written = WRITTEN_YES});
+    for (uint32_t index = call->saves; index != NO_SAVE;) {
+        const struct save *save = recording_save(frame->moment->recording, index);
+        index = save->older;
+        if (save->first <= frame->moment->step && frame->moment->step < save->end)
+            claim(frame,
+                  (struct slot){call->cfa - save->below_cfa, WORD,
+                                save->reg == SAVED_CANARY ? SLOT_CANARY : SLOT_SAVED_REGISTER,
+                                .written = WRITTEN_YES, .reg = save->reg});
+    }
+}
+
+static bool came_on_stack(const struct map *map, const struct map_variable *variable)
+{
+    return variable->incoming.count && map->locations[variable->incoming.first].where == WHERE_CFA;
+}
+
+static void claim_rows(const struct frame *frame, const struct map_variable *variable,
+                       struct map_span rows, enum slot_detail detail)
+{
+    const struct activation *activation = &frame->activation;
+    const struct map *map = &activation->recording->map;
+    bool is_incoming = rows.first == variable->incoming.first && variable->incoming.count;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const struct map_location *location = &map->locations[rows.first + i];
+        struct extent extent;
+        if (!(is_incoming || location_applies(activation, location)) ||
+            !location_extent(activation, variable, location, &extent))
+            continue;
+        /* A stack argument that was copied into the frame is a local there. */
+        bool is_argument =
+            variable->flags & VARIABLE_PARAMETER &&
+            (extent.address >= activation->call->cfa || !came_on_stack(map, variable));
+        claim(frame,
+              (struct slot){extent.address, extent.size, is_argument ? SLOT_ARGUMENT : SLOT_LOCAL,
+                            detail, .variable = variable, .offset = extent.offset,
+                            .is_whole = extent.is_whole});
+    }
+}
+
+static void claim_variable(const struct frame *frame, const struct map_variable *variable)
+{
+    if (variable->incoming.count)
+        claim_rows(frame, variable, variable->incoming, DETAIL_NONE);
+    claim_rows(frame, variable, variable->locations, DETAIL_NONE);
+    struct extent extent;
+    if (variable->bound.count && vla_recall(&frame->activation, variable, &extent) && extent.size)
+        claim(frame, (struct slot){extent.address, extent.size, SLOT_LOCAL, .variable = variable,
+                                   .is_whole = true});
+}
+
+static void claim_variables(const struct frame *frame, bool in_scope)
+{
+    const struct map *map = &frame->moment->recording->map;
+    uint32_t count;
+    const struct map_variable *variables = activation_variables(&frame->activation, &count);
+    for (const struct map_variable *variable = variables; variable < variables + count;
+         variable++) {
+        if ((variable->flags & (VARIABLE_ARTIFICIAL | VARIABLE_PARAMETER)) == VARIABLE_ARTIFICIAL ||
+            variable_in_scope(&frame->activation, variable) != in_scope)
+            continue;
+        /* Where a VLA was is of no use once its block is left. */
+        if (in_scope)
+            claim_variable(frame, variable);
+        else if (variable->locations.count && !map->locations[variable->locations.first].indirect)
+            claim_rows(frame, variable, variable->locations, DETAIL_OUT_OF_SCOPE);
+    }
+}
+
+/* A trampoline may start at any byte, and its chain points into the same frame. */
+static void claim_trampolines_in(const struct frame *frame, word_t low, word_t high)
+{
+    const struct moment *moment = frame->moment;
+    for (word_t at = low; (at = trampoline_seek(moment, at, high)) < high; at++) {
+        struct trampoline trampoline;
+        if (trampoline_at(&trampoline, moment, at) && trampoline.chain >= frame->low &&
+            trampoline.chain < frame->high &&
+            history_stamp(&moment->recording->history, moment->step, at, 1) >
+                frame->activation.call->first)
+            claim(frame,
+                  (struct slot){at, trampoline.size, SLOT_TRAMPOLINE, .written = WRITTEN_YES});
+    }
+}
+
+static void claim_trampolines(const struct frame *frame)
+{
+    /* To build one, a function must take the address of its own frame. */
+    if (!frame->activation.call->taken)
+        return;
+    word_t low = frame->low;
+    for (uint32_t i = claims.count; i-- > 0;) {
+        const struct slot *above = claims.list[i]; /* claims below it do not move it */
+        word_t lower_end = low + MIN(above->address - low, TRAMPOLINE_RANGE);
+        word_t upper_start = above->address - MIN(above->address - lower_end, TRAMPOLINE_RANGE);
+        if (above->address - low >= SHORTEST_TRAMPOLINE) {
+            claim_trampolines_in(frame, low, lower_end);
+            claim_trampolines_in(frame, upper_start, above->address);
+        }
+        low = above->address + above->size;
+    }
+}
+
+static enum written variable_written(const struct frame *frame, const struct slot *slot)
+{
+    const struct recording *recording = frame->moment->recording;
+    const struct call *call = frame->activation.call;
+    if (slot->address >= call->cfa && came_on_stack(&recording->map, slot->variable))
+        return call->parent == NO_CALL || call->origin != ORIGIN_CALL ||
+                       slot->stamp > recording_call(recording, call->parent)->first
+                   ? WRITTEN_YES
+                   : WRITTEN_NO;
+    if (slot->stamp > variables_birth(recording, call))
+        return WRITTEN_YES;
+    bool is_aggregate = !is_scalar(&recording->map.types[slot->variable->type]);
+    if (is_aggregate ? call->taken && frame->moment->state.library > call->first
+                     : library_may_have_written(&frame->activation, &frame->moment->state,
+                                                slot->address, slot->size))
+        return WRITTEN_MAYBE;
+    return WRITTEN_NO;
+}
+
+void frame_slots(const struct frame *frame, struct slots *slots)
+{
+    claims.count = 0;
+    claim_saves(frame);
+    claim_variables(frame, true);
+    claim_trampolines(frame);
+    claim_variables(frame, false);
+
+    slots->count = 0;
+    word_t top = frame->high;
+    for (uint32_t i = 0; i < claims.count; i++) {
+        struct slot *slot = claims.list[i];
+        slot->stamp = history_stamp(&frame->moment->recording->history, frame->moment->step,
+                                    slot->address, slot->size);
+        slot->call_step = NO_STEP;
+        if (slot->variable)
+            slot->written = variable_written(frame, slot);
+        /* Every claim still to come needs a place, and so does the gap below it. */
+        uint32_t room = SLOT_LIMIT - slots->count - 2 * (claims.count - i);
+        if (slot->address + slot->size < top)
+            label_gap(frame, slots, slot->address + slot->size, top, room);
+        slots->list[slots->count++] = *slot;
+        top = slot->address;
+    }
+    label_gap(frame, slots, frame->low, top, SLOT_LIMIT - slots->count);
+    refine_slots(frame, slots);
+}
+
+const struct slots *frame_scratch_slots(const struct frame *frame)
+{
+    static struct slots slots;
+    frame_slots(frame, &slots);
+    return &slots;
+}

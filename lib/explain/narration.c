@@ -1,0 +1,17 @@
+#include "lib/explain/narration.h"
+
+void say(const struct narration *narration, const char *words, ...)
+{
+    TEXT(format, 200);
+    bool keep = true;
+    for (const char *at = words; *at; at++) {
+        if (*at == '[' || *at == '|' || *at == ']')
+            keep = *at == ']' || (*at == '[') == narration->is_past;
+        else if (keep)
+            text_add_char(format, *at);
+    }
+    va_list arguments;
+    va_start(arguments, words);
+    text_vprintf(narration->text, format->string, arguments);
+    va_end(arguments);
+}
