@@ -4,7 +4,7 @@
  * A multiboot loader jumps to _start in 32-bit protected mode with paging off, %eax holding its
  * magic number and %ebx the physical address of its information. Until paging is on, a symbol's
  * address is wrong and PHYSICAL(symbol) is right. */
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 
 #define HEADER_MAGIC     0x1badb002
 #define ALIGN_MODULES    (1 << 0)

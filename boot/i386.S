@@ -1,6 +1,6 @@
 /* From the loader to kernel_main on i386: turn paging on, move to the higher half, take a stack.
  * This first page directory has 4 MiB pages and lasts until paging_init. */
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 #include "kernel/cpu/x86.h"
 
 #define NEEDED_FEATURES (HAS_LARGE_PAGES | HAS_CMOV | HAS_FXSAVE)

@@ -1,7 +1,7 @@
-# Turns the output of `nm --numeric-sort` into the table that kernel/symbols.h declares.
+# Turns the output of `nm --numeric-sort` into the table that kernel/trap/symbols.h declares.
 
 BEGIN {
-    print "#include \"kernel/symbols.h\""
+    print "#include \"kernel/trap/symbols.h\""
     print "const struct symbol kernel_symbols[] = {"
 }
 

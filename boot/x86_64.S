@@ -1,6 +1,6 @@
 /* From the loader to kernel_main on x86-64: enter long mode, move to the higher half, take a
  * stack. These first page tables have 2 MiB pages and last until paging_init. */
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 #include "kernel/cpu/x86.h"
 
 #define GIGABYTES   4 /* all that a multiboot loader can point to */

@@ -1,10 +1,11 @@
 #include "kernel/intro.h"
 
-#include "kernel/backtrace.h"
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 #include "kernel/cpu/segments.h"
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/console.h"
+#include "kernel/intro_calls.h"
+#include "kernel/trap/backtrace.h"
 
 /* One variable for each data section. They are read through volatile pointers, or the compiler
  * would print what it remembers and not what memory holds. */

@@ -4,8 +4,5 @@
 
 void intro_show(void);
 
-/* Calls three nested functions, and prints the EBP chain from inside the innermost. */
-void intro_show_calls(void);
-
 /* For a boot without programs. */
 void intro_show_next_steps(void);

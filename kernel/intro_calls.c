@@ -5,10 +5,10 @@
  *     [ebp + 2 words]  the first argument
  *     [ebp + 1 word]   the return address
  *     [ebp]            the caller's ebp */
-#include "kernel/backtrace.h"
+#include "kernel/intro_calls.h"
 #include "kernel/cpu/cpu.h"
 #include "kernel/drivers/console.h"
-#include "kernel/intro.h"
+#include "kernel/trap/backtrace.h"
 
 static void print_arguments(uintptr_t function, uintptr_t frame);
 

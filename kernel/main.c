@@ -1,5 +1,7 @@
 /* The kernel from start to end. boot/i386.S or boot/x86_64.S has turned paging on and given it a
  * stack. */
+#include "kernel/base/memory.h"
+#include "kernel/base/multiboot.h"
 #include "kernel/cpu/cpu.h"
 #include "kernel/cpu/paging.h"
 #include "kernel/drivers/console.h"
@@ -7,11 +9,10 @@
 #include "kernel/drivers/input.h"
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/screen.h"
-#include "kernel/fault.h"
 #include "kernel/intro.h"
-#include "kernel/memory.h"
-#include "kernel/multiboot.h"
 #include "kernel/player/play.h"
+#include "kernel/trap/fault.h"
+#include "kernel/trap/trap.h"
 
 _Noreturn void kernel_main(uint32_t multiboot_address);
 
@@ -21,6 +22,7 @@ static struct options options;
 static void start_machine(uint32_t multiboot_address)
 {
     cpu_init();
+    trap_init();
     multiboot_read(&boot, multiboot_address);
     memory_init(&boot);
     paging_init();
@@ -34,7 +36,8 @@ static void start_console(void)
     TEXT(error, 512);
     bool understood = options_parse(&options, boot.command_line, error);
     host_init(&options);
-    console_init(&options);
+    if (!console_init(&options))
+        host_fail("the option virtio needs a virtio-serial-pci device, and there is none");
     input_init();
     if (boot.command_line_cut)
         host_fail("the kernel's command line is longer than 1023 bytes");

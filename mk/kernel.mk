@@ -1,4 +1,4 @@
-# The two kernels, from one source. Only boot/ARCH.S and kernel/cpu/ARCH/ differ.
+# The two kernels, from one source. Only boot/ARCH.S and kernel/*/ARCH/ differ.
 
 KERNEL_CC ?= gcc
 KERNEL_ARCHES := i386 x86_64
@@ -39,7 +39,7 @@ $(KERNEL_FONTS): build/fonts/%: $(FONT_FOLDER)/%.gz
 # The table is data, and data comes after the code, so no function moves.
 define kernel_rules
 RECORDER_OBJECTS_$1 := $$(RECORDER_SOURCES:%=build/$1/%.o)
-KERNEL_OBJECTS_$1 := $$(patsubst %,build/$1/%.o,boot/$1.S $$(wildcard kernel/cpu/$1/*.[cS]) \
+KERNEL_OBJECTS_$1 := $$(patsubst %,build/$1/%.o,boot/$1.S $$(wildcard kernel/*/$1/*.[cS]) \
 	$$(filter-out $$(RECORDER_SOURCES),$$(KERNEL_SOURCES))) build/$1/recorder.o
 
 build/$1/%.o: % mk/kernel.mk
@@ -47,7 +47,7 @@ build/$1/%.o: % mk/kernel.mk
 	@mkdir -p $$(@D)
 	@$$(KERNEL_CC) $$(KERNEL_FLAGS) $$(KERNEL_FLAGS_$1) -MMD -MP -c $$< -o $$@
 
-build/$1/kernel/views/intro_calls.c.o: KERNEL_FLAGS += -O0 -fno-stack-clash-protection
+build/$1/kernel/intro_calls.c.o: KERNEL_FLAGS += -O0 -fno-stack-clash-protection
 build/$1/kernel/drivers/fonts.S.o: $$(KERNEL_FONTS)
 
 $$(RECORDER_OBJECTS_$1): KERNEL_FLAGS += $$(RECORDER_FLAGS)

@@ -11,8 +11,8 @@ SHELL_FILES = $(call find_code,*.sh,.) .ci/run
 # The kernel is checked once for each word size, and so is lib/ with it. Labs and the tests'
 # programs hold deliberate bugs, and GNU C that clang cannot parse: gcc checks those when they run.
 TIDY_KERNEL := $(call find_code,*.c,$(wildcard boot kernel lib))
-TIDY_32 := $(addprefix tidy-32/,$(filter-out kernel/cpu/x86_64/%,$(TIDY_KERNEL)))
-TIDY_64 := $(addprefix tidy-64/,$(filter-out kernel/cpu/i386/%,$(TIDY_KERNEL)))
+TIDY_32 := $(addprefix tidy-32/,$(filter-out $(wildcard kernel/*/x86_64/*),$(TIDY_KERNEL)))
+TIDY_64 := $(addprefix tidy-64/,$(filter-out $(wildcard kernel/*/i386/*),$(TIDY_KERNEL)))
 TIDY_HOST := $(addprefix tidy-host/,\
 	$(filter-out tests/programs/%,$(call find_code,*.c,tools tests)))
 TIDY_KERNEL_FLAGS := -std=gnu11 -I. -ffreestanding -DVERSION='"$(VERSION)"'

@@ -2,7 +2,7 @@
  * whole. OSXSAVE stays off, which keeps the C library away from AVX. */
 #include "kernel/cpu/cpu.h"
 
-#include "kernel/cpu/arch.h"
+#include "kernel/cpu/x86.h"
 
 #include <cpuid.h>
 
@@ -36,9 +36,6 @@ void cpu_init(void)
         write_msr(MSR_SYSENTER_CS, 0);
     if (features & HAS_PAT)
         write_msr(MSR_PAT, PAT_WITH_COMBINING);
-    arch_init();
-    __asm__ volatile("lldt %w0" : : "r"(0));
-    trap_init();
 }
 
 void cpu_allow_rdtsc(bool allow)
@@ -52,4 +49,9 @@ _Static_assert(sizeof(struct fpu_image) == 512, "fxsave writes 512 bytes");
 void cpu_save_fpu(struct fpu_image *image)
 {
     __asm__ volatile("fxsave %0" : "=m"(*image));
+}
+
+uintptr_t cpu_fault_address(void)
+{
+    return read_register(cr2);
 }

@@ -3,8 +3,11 @@
 
 #include "lib/base/machine.h"
 
-/* Loads the kernel's GDT, TSS and IDT, and writes the control registers outright. */
+/* Writes the control registers outright. */
 void cpu_init(void);
+
+/* The %edx of a CPUID leaf; 0 if the CPU has no such leaf. */
+uint32_t cpu_features(uint32_t leaf);
 
 /* Whether a page can be made non-executable. If not, *why says what the CPU lacks. */
 bool cpu_has_nx(const char **why);
@@ -13,6 +16,9 @@ bool cpu_has_nx(const char **why);
  * loads into %gs, on i386; the %fs base on x86-64. */
 #define CPU_TLS_ENTRY 6
 void cpu_set_tls(uintptr_t base);
+
+/* The address of the latest page fault. */
+uintptr_t cpu_fault_address(void);
 
 /* While off, rdtsc in ring 3 raises a protection fault. */
 void cpu_allow_rdtsc(bool allow);

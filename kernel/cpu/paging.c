@@ -3,13 +3,13 @@
  * may map a large page instead of a table. */
 #include "kernel/cpu/paging.h"
 
+#include "kernel/base/memory.h"
 #include "kernel/cpu/arch.h"
 #include "kernel/cpu/cpu.h"
-#include "kernel/memory.h"
 
 enum { PAGE_BITS = 12, PAE_LEVELS = 3 };
 
-_Alignas(PAGE_SIZE) uint32_t paging_root[PAGE_SIZE / sizeof(uint32_t)];
+static _Alignas(PAGE_SIZE) uint32_t paging_root[PAGE_SIZE / sizeof(uint32_t)];
 
 static struct paging_format format;
 static uint64_t no_execute; /* 0 where the CPU would take the bit for an error */
@@ -188,5 +188,5 @@ void paging_init(void)
     protect(rodata_start, rodata_end, no_execute);
     protect(data_start, bss_end, data);
     paging_unmap((uintptr_t)kernel_stack_guard);
-    arch_start_paging();
+    arch_start_paging(paging_root);
 }

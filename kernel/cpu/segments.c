@@ -2,7 +2,7 @@
  * same in each; they only say which ring the CPU is in. Paging does the protecting. */
 #include "kernel/cpu/segments.h"
 
-#include "kernel/cpu/arch.h"
+#include "kernel/cpu/x86.h"
 
 enum { SEGMENT_EXECUTABLE = 1 << 3, SEGMENT_NOT_SYSTEM = 1 << 4 };
 
@@ -45,7 +45,6 @@ void gdt_load(unsigned code_size_bit)
     __asm__ volatile("lgdt %0" : : "m"(pointer) : "memory");
     __asm__ volatile("ltr %w0" : : "r"(SELECTOR_TSS));
     write_register(ss, SELECTOR_KERNEL_DATA);
-    arch_reset_segments();
 }
 
 uint64_t gate_descriptor(unsigned selector, uint32_t offset, unsigned bits)

@@ -1,7 +1,40 @@
-/* Reading the segments back from the GDT that the CPU is using. */
+/* The GDT: writing its segments, and reading them back from the table that the CPU is using. */
 #pragma once
 
+#include "kernel/base/layout.h"
 #include "lib/base/machine.h"
+
+extern uint64_t gdt[GDT_ENTRIES];
+
+/* Bits of a segment descriptor or a gate, counted from its bit 40. */
+enum {
+    SEGMENT_TASK_GATE = 0x05,
+    SEGMENT_TSS = 0x09,
+    SEGMENT_INTERRUPT_GATE = 0x0e, /* clears IF, TF and NT on the way in */
+    SEGMENT_DATA = 0x13,           /* writable */
+    SEGMENT_CODE = 0x1b,           /* readable */
+    SEGMENT_RING_SHIFT = 5,
+    SEGMENT_RING_3 = 3 << SEGMENT_RING_SHIFT,
+    SEGMENT_PRESENT = 1 << 7,
+    SEGMENT_64_BIT = 1 << 13,
+    SEGMENT_32_BIT = 1 << 14,
+    SEGMENT_IN_PAGES = 1 << 15,
+};
+
+/* `limit` is the offset of the last byte. */
+void gdt_set(unsigned selector, uint32_t base, uint32_t limit, unsigned bits);
+
+/* Adds the four flat segments, and loads the GDT and the task register. */
+void gdt_load(unsigned code_size_bit);
+
+/* A gate as i386 has it. x86-64 adds a second half. */
+uint64_t gate_descriptor(unsigned selector, uint32_t offset, unsigned bits);
+
+/* The operand of lgdt, sgdt and lidt. */
+struct table_pointer {
+    uint16_t limit;
+    const void *base;
+} __attribute__((packed));
 
 struct segment {
     unsigned selector, ring;

@@ -1,6 +1,5 @@
 #include "kernel/drivers/console.h"
 
-#include "kernel/drivers/host.h"
 #include "kernel/drivers/scrollback.h"
 #include "kernel/drivers/serial.h"
 #include "kernel/drivers/virtio.h"
@@ -42,16 +41,15 @@ static char buffer[VIRTIO_BUFFER];
 static struct text log_text = {buffer, 0, SERIAL_BUFFER, drain_to_serial_and_screen};
 struct text *const console = &log_text;
 
-void console_init(const struct options *options)
+bool console_init(const struct options *options)
 {
     plain_line_ends = options->host;
     serial_init(options->host);
     scrollback_init();
     bool has_virtio = (options->virtio || options->svg || options->html) && virtio_init();
-    if (options->virtio && !has_virtio)
-        host_fail("the option virtio needs a virtio-serial-pci device, and there is none");
-    if (options->virtio)
+    if (options->virtio && has_virtio)
         log_text = (struct text){buffer, 0, VIRTIO_BUFFER, drain_to_virtio};
+    return has_virtio || !options->virtio;
 }
 
 void console_flush(void)

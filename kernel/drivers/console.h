@@ -9,7 +9,8 @@ extern struct text *const console;
 
 #define print(...) text_printf(console, __VA_ARGS__)
 
-void console_init(const struct options *options);
+/* False if the options ask for a virtio device that is not there. */
+bool console_init(const struct options *options);
 
 /* Sends everything written so far, and brings the screen up to date. */
 void console_flush(void);

@@ -3,11 +3,11 @@
 #include "kernel/drivers/input.h"
 
 #include "kernel/drivers/clock.h"
-#include "kernel/drivers/host.h"
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/keyboard.h"
 #include "kernel/drivers/serial.h"
 #include "lib/base/machine.h"
+#include "lib/format/protocol.h"
 
 enum { SEQUENCE_MILLISECONDS = 50 }; /* an escape that nothing follows this soon is the key */
 enum { REPORT_SIZE = 8, LARGEST_NUMBER = 9999 };

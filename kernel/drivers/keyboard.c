@@ -2,7 +2,7 @@
 #include "kernel/drivers/keyboard.h"
 
 #include "kernel/cpu/x86.h"
-#include "kernel/drivers/input.h"
+#include "lib/views/screen/keys.h"
 
 enum { DATA = 0x60, STATUS = 0x64, COMMAND = 0x64 };
 enum { HAS_BYTE = 0x01, BUSY = 0x02, FROM_MOUSE = 0x20 };

@@ -5,6 +5,6 @@
 
 void keyboard_init(void);
 
-/* Takes one byte from the controller; false when it has none. *key is a key of input.h, or
+/* Takes one byte from the controller; false when it has none. *key is a key of keys.h, or
  * KEY_NONE if the byte was not a press of one. */
 bool keyboard_read(int *key);

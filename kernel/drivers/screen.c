@@ -1,10 +1,10 @@
 /* Video memory is slow to write and far slower to read, so a copy in RAM says what it holds. */
 #include "kernel/drivers/screen.h"
 
+#include "kernel/base/memory.h"
+#include "kernel/base/multiboot.h"
 #include "kernel/drivers/framebuffer.h"
 #include "kernel/drivers/vga.h"
-#include "kernel/memory.h"
-#include "kernel/multiboot.h"
 
 static unsigned columns, rows;
 static struct cell *shown;

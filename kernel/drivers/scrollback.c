@@ -2,9 +2,9 @@
  * once for each piece of text, however many rows scrolled by. */
 #include "kernel/drivers/scrollback.h"
 
+#include "kernel/base/memory.h"
 #include "kernel/drivers/input.h"
 #include "kernel/drivers/screen.h"
-#include "kernel/memory.h"
 #include "lib/base/bytes.h"
 #include "lib/base/text.h"
 

@@ -1,7 +1,7 @@
 /* In text mode the card draws from an array of 16-bit cells: a character and two colours. */
 #include "kernel/drivers/vga.h"
 
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 #include "kernel/cpu/x86.h"
 #include "lib/views/screen/cp437.h"
 

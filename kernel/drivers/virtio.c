@@ -2,11 +2,11 @@
  * buffer is ever in it: offer the buffer, ring the bell, and halt until it is marked as used. */
 #include "kernel/drivers/virtio.h"
 
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
+#include "kernel/base/memory.h"
 #include "kernel/cpu/paging.h"
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/irq.h"
-#include "kernel/memory.h"
 
 enum { PCI_ADDRESS = 0xcf8, PCI_DATA = 0xcfc, PCI_SLOTS = 32, PCI_SLOT_SHIFT = 11 };
 enum { PCI_IDENTITY = 0x00, PCI_COMMAND = 0x04, PCI_PORTS = 0x10, PCI_INTERRUPT = 0x3c };

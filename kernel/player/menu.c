@@ -1,6 +1,6 @@
 #include "kernel/player/menu.h"
 
-#include "kernel/memory.h"
+#include "kernel/base/memory.h"
 #include "kernel/player/display.h"
 #include "lib/explain/names.h"
 #include "lib/views/stepper/chrome.h"

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernel/process/linux.h"
-#include "kernel/process/process.h"
+#include "kernel/process/run.h"
 
 struct call {
     struct trap_frame *frame;
@@ -17,18 +17,12 @@ struct call {
 /* Returns the result, or a negated error. */
 typedef intptr_t call_handler(const struct call *call);
 
-/* Serves the call that `frame` asks for, and leaves the result in its eax or rax. */
-void call_serve(struct trap_frame *frame, const struct process_hooks *hooks);
-
 /* Reads or writes `count` signed numbers of `size` bytes each. False for a bad address. */
 bool call_read_numbers(int64_t *numbers, uintptr_t address, size_t count, unsigned size);
 bool call_write_numbers(uintptr_t address, const int64_t *numbers, size_t count, unsigned size);
 
 /* Ends the run if the time-out or a key asks for that. Whatever can take long calls this. */
 void call_check_stop(const struct call *call);
-
-/* Ends the run. */
-_Noreturn void process_end(const struct trap_frame *frame, struct outcome outcome);
 
 /* An argument that is declared as a long. */
 static inline int64_t call_signed(const struct call *call, unsigned index)

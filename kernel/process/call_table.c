@@ -13,6 +13,19 @@
 #define NONE (-1)
 
 /* The i386 number, the x86-64 number, the name and the handler. */
+struct call_row {
+    int16_t number_32, number_64; /* negative where that word size has no such call */
+    const char *name;
+    call_handler *handler; /* NULL for an unsupported one */
+};
+
+/* ENOSYS without a report, for what the C library tries by itself and can do without. */
+static intptr_t sys_decline(const struct call *call)
+{
+    (void)call;
+    return -ENOSYS;
+}
+
 static const struct call_row rows[] = {
     /* Descriptors */
     {4, 1, "write", sys_write},
@@ -187,7 +200,8 @@ static const struct call_row rows[] = {
     {88, 169, "reboot", NULL},
 };
 
-const struct call_row *call_table_find(uintptr_t number, unsigned word)
+/* NULL for an unknown number. */
+static const struct call_row *find_row(uintptr_t number, unsigned word)
 {
     if (number > INT16_MAX)
         return NULL;
@@ -197,8 +211,32 @@ const struct call_row *call_table_find(uintptr_t number, unsigned word)
     return NULL;
 }
 
-intptr_t sys_decline(const struct call *call)
+/* The number is in eax or rax, and the arguments are in these. `syscall` overwrites rcx, so r10
+ * stands where a function's fourth argument would. */
+static const uint8_t int_80_registers[] = {REG_BX, REG_CX, REG_DX, REG_SI, REG_DI, REG_BP};
+static const uint8_t syscall_registers[] = {REG_DI, REG_SI, REG_DX, REG_R10, REG_R8, REG_R9};
+
+static struct call call_of(struct trap_frame *frame)
 {
-    (void)call;
-    return -ENOSYS;
+    bool is_int_80 = WORD == 4 || frame->vector == TRAP_INT_80;
+    const uint8_t *registers = is_int_80 ? int_80_registers : syscall_registers;
+    struct call call = {
+        .frame = frame,
+        .number = (uint32_t)frame->general[REG_AX],
+        .word = is_int_80 ? 4 : 8,
+    };
+    for (size_t i = 0; i < COUNT_OF(call.argument); i++)
+        call.argument[i] = call_unsigned(&call, (int64_t)frame->general[registers[i]]);
+    return call;
+}
+
+void call_serve(struct trap_frame *frame)
+{
+    struct call call = call_of(frame);
+    call_check_stop(&call);
+    const struct call_row *row = find_row(call.number, call.word);
+    intptr_t result = row && row->handler ? row->handler(&call) : -ENOSYS;
+    if (result == -ENOSYS && !(row && row->handler == sys_decline))
+        process_hooks->unsupported(call.number, row ? row->name : NULL);
+    frame->general[REG_AX] = (uintptr_t)result;
 }

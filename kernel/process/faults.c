@@ -2,6 +2,7 @@
  * the program. */
 #include "kernel/process/faults.h"
 
+#include "kernel/cpu/cpu.h"
 #include "kernel/process/linux.h"
 #include "kernel/process/space.h"
 #include "kernel/process/timing.h"
@@ -29,7 +30,7 @@ static bool bring_page(const struct trap_frame *frame)
     unsigned access = frame->error & CAUSE_WRITE   ? PAGE_WRITE
                       : frame->error & CAUSE_FETCH ? PAGE_EXECUTE
                                                    : PAGE_READ;
-    return !(frame->error & CAUSE_PRESENT) && space_page(trap_fault_address(), access);
+    return !(frame->error & CAUSE_PRESENT) && space_page(cpu_fault_address(), access);
 }
 
 bool fault_repair(struct trap_frame *frame)
@@ -77,7 +78,7 @@ struct outcome fault_outcome(const struct trap_frame *frame)
         .exception = (unsigned)frame->vector,
     };
     if (frame->vector == EXCEPTION_PAGE_FAULT) {
-        outcome.address = trap_fault_address();
+        outcome.address = cpu_fault_address();
         outcome.access = access_of(frame, outcome.address);
         outcome.mapped = regions_at(&space, outcome.address) != NULL;
     }

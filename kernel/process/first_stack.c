@@ -6,11 +6,12 @@
  *           envp[], ended by NULL
  *           argv[], ended by NULL
  *   sp ->   argc, at a multiple of 16 */
-#include "kernel/process/load.h"
+#include "kernel/process/first_stack.h"
+
+#include "kernel/process/linux.h"
 #include "kernel/process/pages.h"
 #include "kernel/process/random.h"
 #include "kernel/process/space.h"
-#include "kernel/process/system.h"
 
 #define MAX_ARGUMENT_BYTES (128u << 10)
 #define RANDOM_BYTES       16

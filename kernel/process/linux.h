@@ -44,3 +44,7 @@ enum {
     SIGWINCH = 28,
     LAST_SIGNAL = 64,
 };
+
+#define PROCESS_ID       100
+#define USER_ID          1000 /* its group's too */
+#define TICKS_PER_SECOND 100

@@ -1,4 +1,4 @@
-/* What Linux's execve does: map a program and its dynamic loader, and build its first stack. */
+/* What Linux's execve does: map a program and its dynamic loader. */
 #pragma once
 
 #include "lib/base/machine.h"
@@ -13,6 +13,5 @@ struct image {
     bool executable_stack;
 };
 
-/* Each returns NULL, or why it cannot be done. load_stack comes second, and sets `sp`. */
+/* Sets all but `sp`. Returns NULL, or why it cannot be done. */
 const char *load_program(struct image *image, struct bytes file);
-const char *load_stack(struct image *image, struct bytes arguments);

@@ -3,14 +3,7 @@
 
 #include "kernel/process/linux.h"
 #include "kernel/process/random.h"
-
-static const struct process_hooks *hooks;
-
-void nodes_reset(const struct process_hooks *new_hooks)
-{
-    hooks = new_hooks;
-    scratch_reset();
-}
+#include "kernel/process/run.h"
 
 size_t node_size(const struct node *node)
 {
@@ -36,7 +29,7 @@ intptr_t node_read(const struct node *node, uint64_t offset, uint8_t *to, size_t
     case NODE_DIRECTORY:
         return -EISDIR;
     case NODE_TERMINAL:
-        return (intptr_t)hooks->input((char *)to, size);
+        return (intptr_t)process_hooks->input((char *)to, size);
     case NODE_ZERO:
         memset(to, 0, size);
         return (intptr_t)size;
@@ -53,6 +46,6 @@ intptr_t node_write(const struct node *node, uint64_t offset, const uint8_t *fro
     if (node->kind == NODE_SCRATCH)
         return scratch_write(node->scratch, offset, from, size);
     if (node->kind == NODE_TERMINAL)
-        hooks->output(node->stream, (const char *)from, size);
+        process_hooks->output(node->stream, (const char *)from, size);
     return (intptr_t)size;
 }

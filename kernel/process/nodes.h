@@ -1,8 +1,8 @@
 /* Whatever a path or a descriptor can lead to. */
 #pragma once
 
-#include "kernel/process/process.h"
 #include "kernel/process/scratch.h"
+#include "lib/base/bytes.h"
 
 enum node_kind {
     NODE_ARCHIVED, /* a library, or the file that is standard input */
@@ -24,9 +24,6 @@ struct node {
     struct scratch *scratch; /* NODE_SCRATCH */
     int stream;              /* NODE_TERMINAL: STANDARD_OUTPUT or STANDARD_ERROR */
 };
-
-/* The terminal is the `input` and `output` hooks. */
-void nodes_reset(const struct process_hooks *hooks);
 
 static inline bool node_is_file(const struct node *node)
 {

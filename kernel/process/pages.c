@@ -2,8 +2,10 @@
  * for dirty pages, which follows every library call, never looks at code. */
 #include "kernel/process/pages.h"
 
-#include "kernel/memory.h"
+#include "kernel/base/memory.h"
+#include "kernel/cpu/paging.h"
 #include "kernel/process/pool.h"
+#include "kernel/process/run.h"
 
 struct page {
     page_entry *entry;
@@ -14,11 +16,9 @@ struct page {
 static struct page *pages;
 static size_t count, writable_count;
 static bool ran_out;
-static const struct process_hooks *hooks;
 
-bool pages_reset(const struct process_hooks *new_hooks)
+bool pages_reset(void)
 {
-    hooks = new_hooks;
     count = writable_count = 0;
     ran_out = false;
     pages = memory_take_dirty(pool_reset() * sizeof *pages);
@@ -57,7 +57,7 @@ uint8_t *pages_add(uintptr_t address, unsigned access, struct bytes contents)
     pages[count++] = (struct page){entry, address, bytes};
     if (access & PAGE_WRITE)
         count_as_writable(count - 1);
-    hooks->page_mapped(address, bytes);
+    process_hooks->page_mapped(address, bytes);
     return bytes;
 }
 
@@ -68,7 +68,7 @@ void pages_mark_dirty(uintptr_t address, unsigned access)
 
 static void unmap(uintptr_t address)
 {
-    hooks->page_unmapped(address);
+    process_hooks->page_unmapped(address);
     paging_unmap(address);
 }
 
@@ -113,7 +113,7 @@ void pages_move(uintptr_t start, uintptr_t end, uintptr_t to, unsigned access)
         }
         unmap(page->address);
         *page = (struct page){entry, address, page->bytes};
-        hooks->page_mapped(address, page->bytes);
+        process_hooks->page_mapped(address, page->bytes);
     }
 }
 

@@ -1,10 +1,11 @@
 /* The pages of the program that are present in memory. Ranges are [start, end), in whole pages. */
 #pragma once
 
-#include "kernel/process/process.h"
+#include "lib/base/bytes.h"
+#include "lib/base/machine.h"
 
 /* Starts with none. False if there is no memory for the list. */
-bool pages_reset(const struct process_hooks *hooks);
+bool pages_reset(void);
 
 /* Makes a page that holds `contents` and then zeros. NULL when memory has run out. */
 uint8_t *pages_add(uintptr_t address, unsigned access, struct bytes contents);
@@ -20,3 +21,12 @@ void pages_move(uintptr_t start, uintptr_t end, uintptr_t to, unsigned access);
 
 /* Whether a page was needed that could not be had. The program cannot go on after that. */
 bool pages_ran_out(void);
+
+typedef void page_visitor(uintptr_t address, const uint8_t *bytes);
+
+/* Visits every page that is present, and marks it clean. */
+void process_visit_pages(page_visitor *visit);
+
+/* Visits every page that the program or a system call wrote since it was marked clean, and marks
+ * it clean. This runs after every library call. */
+void process_visit_dirty_pages(page_visitor *visit);

@@ -2,6 +2,8 @@
 #include "kernel/process/paths.h"
 
 #include "kernel/process/descriptors.h"
+#include "kernel/process/space.h"
+#include "lib/format/archive.h"
 
 #define MAX_LIBRARIES    64
 #define MAX_LIBRARY_NAME 100

@@ -2,7 +2,7 @@
  * a list that runs through their first words. */
 #include "kernel/process/pool.h"
 
-#include "kernel/memory.h"
+#include "kernel/base/memory.h"
 
 #define SHARE_DIVISOR 2
 

@@ -3,23 +3,21 @@
 
 #include "kernel/cpu/cpu.h"
 #include "kernel/drivers/input.h"
+#include "kernel/process/call_table.h"
 #include "kernel/process/descriptors.h"
 #include "kernel/process/faults.h"
+#include "kernel/process/first_stack.h"
 #include "kernel/process/load.h"
 #include "kernel/process/mappings.h"
-#include "kernel/process/pages.h"
 #include "kernel/process/paths.h"
 #include "kernel/process/random.h"
 #include "kernel/process/signals.h"
-#include "kernel/process/space.h"
 #include "kernel/process/system.h"
 #include "kernel/process/timing.h"
 
 #define INT3 0xcc
 
-static const struct process_hooks *hooks;
 static struct image image;
-static struct outcome last_outcome;
 
 static struct {
     uintptr_t address; /* 0 for none */
@@ -27,17 +25,16 @@ static struct {
 } breakpoint;
 
 const char *process_load(struct bytes archive, const struct program *program,
-                         const struct process_hooks *new_hooks)
+                         const struct process_hooks *hooks)
 {
-    hooks = new_hooks;
+    process_hooks = hooks;
     breakpoint.address = 0;
-    if (!space_reset(hooks))
+    if (!space_reset())
         return "this machine has too little memory";
     random_reset();
     signals_reset();
     system_reset();
     timing_reset();
-    nodes_reset(hooks);
     paths_reset(archive);
     descriptors_reset(program->input);
 
@@ -91,7 +88,7 @@ static void reach_breakpoint(struct trap_frame *frame)
     frame->pc = breakpoint.address;
     remove_breakpoint();
     cpu_allow_rdtsc(true);
-    hooks->breakpoint(frame);
+    process_hooks->breakpoint(frame);
 }
 
 static void end_if_out_of_memory(const struct trap_frame *frame)
@@ -102,10 +99,10 @@ static void end_if_out_of_memory(const struct trap_frame *frame)
 
 static void serve_call(struct trap_frame *frame)
 {
-    call_serve(frame, hooks);
+    call_serve(frame);
     end_if_out_of_memory(frame);
     if (frame->flags & FLAG_TRAP)
-        hooks->stepped(frame);
+        process_hooks->stepped(frame);
 }
 
 static void serve_fault(struct trap_frame *frame)
@@ -134,17 +131,5 @@ struct outcome process_run(void)
     cpu_allow_rdtsc(!breakpoint.address);
     trap_user_handler = serve_trap;
     user_enter(image.pc, image.sp);
-    return last_outcome;
-}
-
-void process_end(const struct trap_frame *frame, struct outcome outcome)
-{
-    last_outcome = outcome;
-    hooks->ended(frame);
-    user_leave();
-}
-
-void process_stop(const struct trap_frame *frame, enum ending ending)
-{
-    process_end(frame, (struct outcome){.ending = ending, .code = SIGKILL});
+    return process_outcome;
 }

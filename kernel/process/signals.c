@@ -2,7 +2,6 @@
 #include "kernel/process/signals.h"
 
 #include "kernel/process/space.h"
-#include "kernel/process/system.h"
 
 #define SIGNAL_BIT(signal) (1ull << ((signal)-1))
 #define UNSTOPPABLE        (SIGNAL_BIT(SIGKILL) | SIGNAL_BIT(SIGSTOP))

@@ -1,7 +1,7 @@
 /* Keeping the plan of the address space and its present pages in step. */
 #include "kernel/process/space.h"
 
-#include "kernel/memory.h"
+#include "kernel/base/memory.h"
 #include "kernel/process/pages.h"
 
 #define MAX_REGIONS 4096
@@ -24,10 +24,10 @@ static bool reset_regions(struct regions *regions)
     return regions->rows != NULL;
 }
 
-bool space_reset(const struct process_hooks *hooks)
+bool space_reset(void)
 {
     reading_executes = false;
-    return reset_regions(&space) && reset_regions(&history) && pages_reset(hooks);
+    return reset_regions(&space) && reset_regions(&history) && pages_reset();
 }
 
 void space_let_reading_execute(void)

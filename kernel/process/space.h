@@ -11,7 +11,6 @@
 #pragma once
 
 #include "kernel/cpu/paging.h"
-#include "kernel/process/process.h"
 #include "lib/base/regions.h"
 
 #define LOWEST_ADDRESS 0x10000u /* keeps a null pointer, plus a field's offset, unmapped */
@@ -23,7 +22,7 @@ extern const char heap_name[];
 extern struct regions space;
 
 /* Starts empty. False if there is no memory for that. */
-bool space_reset(const struct process_hooks *hooks);
+bool space_reset(void);
 
 /* From now on, readable mappings are executable too, as Linux has it for old i386 programs. */
 void space_let_reading_execute(void);
@@ -39,3 +38,13 @@ uint8_t *space_page(uintptr_t address, unsigned access);
 
 /* Copies to the program's memory. False if part of it cannot be written. */
 bool space_write(uintptr_t address, const void *from, size_t size);
+
+/* Copies from the program's memory. False if part of it cannot be read. */
+bool process_read(void *to, uintptr_t address, size_t size);
+
+/* Whether the program may run code at `address`. */
+bool process_is_code(uintptr_t address);
+
+/* What `address` is or was part of: "libc.so.6", "the heap" (brk or anonymous mmap), "the stack",
+ * "the program"; NULL for nothing. The string lasts until process_unload. */
+const char *process_region_name(uintptr_t address);

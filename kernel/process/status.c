@@ -6,7 +6,6 @@
 #include "kernel/process/descriptors.h"
 #include "kernel/process/paths.h"
 #include "kernel/process/space.h"
-#include "kernel/process/system.h"
 
 #define AT_EMPTY_PATH     0x1000
 #define STATX_BASIC_STATS 0x7ff

@@ -3,10 +3,6 @@
 
 #include "kernel/process/call.h"
 
-#define PROCESS_ID       100
-#define USER_ID          1000 /* its group's too */
-#define TICKS_PER_SECOND 100
-
 void system_reset(void);
 
 call_handler sys_exit, sys_set_thread_area, sys_arch_prctl, sys_getpid, sys_getppid, sys_getuid;

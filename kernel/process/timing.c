@@ -3,7 +3,6 @@
 #include "kernel/process/timing.h"
 
 #include "kernel/drivers/clock.h"
-#include "kernel/process/system.h"
 
 #define SECOND           1000000000u /* in nanoseconds, like the next two */
 #define MICROSECOND      1000u

@@ -1,9 +1,9 @@
 #include "kernel/trace/trace.h"
 
+#include "kernel/base/memory.h"
 #include "kernel/cpu/cpu.h"
 #include "kernel/drivers/clock.h"
 #include "kernel/drivers/host.h"
-#include "kernel/memory.h"
 #include "kernel/process/pool.h"
 #include "kernel/process/process.h"
 #include "lib/record/recorder.h"

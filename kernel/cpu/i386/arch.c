@@ -2,7 +2,7 @@
 #include "kernel/cpu/arch.h"
 
 #include "kernel/cpu/cpu.h"
-#include "kernel/fault.h"
+#include "kernel/cpu/segments.h"
 #include "lib/base/bytes.h"
 
 /* The task state segment. A trap from ring 3 takes its stack from here. */
@@ -24,23 +24,13 @@ static _Alignas(128) struct tss double_fault_tss;
 static uint64_t idt[256];
 
 /* A double fault most often means that the stack is gone. The only way to another one within ring
- * 0 is a task switch, which leaves the old registers in the old TSS. */
-static _Noreturn void double_fault_task(void)
-{
-    struct trap_frame frame = {
-        .vector = EXCEPTION_DOUBLE_FAULT, .pc = tss.pc, .cs = tss.cs, .flags = tss.flags};
-    memcpy(frame.general, tss.general, sizeof frame.general);
-    fault_report(&frame);
-}
-
+ * 0 is a task switch. That pushes no pc or %cs, so the stub finds zeros in their place. */
 static void prepare_double_fault_task(void)
 {
     static _Alignas(16) char stack[4 * PAGE_SIZE];
     double_fault_tss = (struct tss){
-        .cr3 = physical_address(paging_root),
-        .pc = (uintptr_t)double_fault_task,
         .flags = FLAG_ALWAYS_SET,
-        .general[REG_SP] = (uintptr_t)stack + sizeof stack,
+        .general[REG_SP] = (uintptr_t)stack + sizeof stack - sizeof(struct trap_frame),
         .cs = SELECTOR_KERNEL_CODE,
         .ss = SELECTOR_KERNEL_DATA,
         .ds = SELECTOR_USER_DATA,
@@ -63,10 +53,11 @@ void arch_init(void)
 void arch_set_gate(unsigned vector, const void *stub, unsigned ring)
 {
     unsigned bits = SEGMENT_INTERRUPT_GATE | ring << SEGMENT_RING_SHIFT;
-    if (vector == EXCEPTION_DOUBLE_FAULT)
+    idt[vector] = gate_descriptor(SELECTOR_KERNEL_CODE, (uintptr_t)stub, bits);
+    if (vector == EXCEPTION_DOUBLE_FAULT) {
+        double_fault_tss.pc = (uintptr_t)stub;
         idt[vector] = gate_descriptor(SELECTOR_DOUBLE_FAULT, 0, SEGMENT_TASK_GATE);
-    else
-        idt[vector] = gate_descriptor(SELECTOR_KERNEL_CODE, (uintptr_t)stub, bits);
+    }
 }
 
 void arch_load_idt(void)
@@ -91,10 +82,16 @@ void cpu_set_tls(uintptr_t base)
     write_register(gs, SELECTOR_TLS);
 }
 
-/* Within one ring the CPU pushes no stack pointer: the frame ends where the old stack begins. */
-uintptr_t arch_interrupted_sp(const struct trap_frame *frame)
+/* Within one ring the CPU pushes no stack pointer: the frame ends where the old stack begins. A
+ * task switch leaves the old registers in the old TSS. */
+void arch_complete_frame(struct trap_frame *frame)
 {
-    return (uintptr_t)&frame->sp;
+    frame->general[REG_SP] = (uintptr_t)&frame->sp;
+    if (frame->vector == EXCEPTION_DOUBLE_FAULT) {
+        memcpy(frame->general, tss.general, sizeof frame->general);
+        frame->pc = tss.pc;
+        frame->flags = tss.flags;
+    }
 }
 
 static bool has_pae(void)
@@ -109,15 +106,15 @@ struct paging_format arch_paging_format(void)
 
 /* CR3 and CR4 cannot change at once, so for a moment the root must make sense in both modes. It
  * can: PAE reads only its first 32 bytes, and the old mode finds the kernel in its last quarter. */
-void arch_start_paging(void)
+void arch_start_paging(uint32_t *root)
 {
     extern const uint32_t boot_directory[];
     enum { FIRST_KERNEL_ENTRY = KERNEL_BASE >> 22 };
 
     if (has_pae())
-        memcpy(paging_root + FIRST_KERNEL_ENTRY, boot_directory + FIRST_KERNEL_ENTRY,
-               PAGE_SIZE / 4);
-    write_register(cr3, physical_address(paging_root));
+        memcpy(root + FIRST_KERNEL_ENTRY, boot_directory + FIRST_KERNEL_ENTRY, PAGE_SIZE / 4);
+    double_fault_tss.cr3 = physical_address(root);
+    write_register(cr3, physical_address(root));
     if (has_pae())
         write_register(cr4, read_register(cr4) | CR4_PAE);
 }

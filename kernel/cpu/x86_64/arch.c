@@ -2,7 +2,7 @@
 #include "kernel/cpu/arch.h"
 
 #include "kernel/cpu/cpu.h"
-#include "kernel/cpu/vectors.h"
+#include "kernel/cpu/segments.h"
 
 /* A gate may name an entry of the interrupt stack table, and then always starts on that stack. */
 enum { STACK_UNCHANGED, STACK_FOR_STEP, STACK_FOR_NMI, STACK_FOR_DOUBLE_FAULT };
@@ -38,7 +38,6 @@ void arch_init(void)
     write_msr(MSR_EFER, EFER_LONG_MODE | EFER_LONG_MODE_ACTIVE | EFER_SYSCALL |
                             (cpu_has_nx(NULL) ? EFER_NX : 0));
     write_msr(MSR_SYSCALL_CS, (uint64_t)SELECTOR_KERNEL_CODE << 32);
-    write_msr(MSR_SYSCALL_ENTRY, (uintptr_t)trap_syscall);
     write_msr(MSR_SYSCALL_MASK,
               FLAG_TRAP | FLAG_INTERRUPT | FLAG_DIRECTION | FLAG_NESTED_TASK | FLAG_ALIGN_CHECK);
 }
@@ -78,9 +77,9 @@ void cpu_set_tls(uintptr_t base)
     write_msr(MSR_FS_BASE, base);
 }
 
-uintptr_t arch_interrupted_sp(const struct trap_frame *frame)
+void arch_complete_frame(struct trap_frame *frame)
 {
-    return frame->sp;
+    frame->general[REG_SP] = frame->sp;
 }
 
 struct paging_format arch_paging_format(void)
@@ -88,7 +87,7 @@ struct paging_format arch_paging_format(void)
     return (struct paging_format){4, 9};
 }
 
-void arch_start_paging(void)
+void arch_start_paging(uint32_t *root)
 {
-    write_register(cr3, physical_address(paging_root));
+    write_register(cr3, physical_address(root));
 }

@@ -1,9 +1,9 @@
-/* Into the kernel and out again, on x86-64. The pushes build a struct trap_frame (trap.h).
+/* Into the kernel and out again, on x86-64. The pushes build a struct trap_frame (trap_frame.h).
  *
  * Long mode ignores %ds and %es, and the kernel never uses %fs or %gs, so whatever the program has
  * put in them can stay. */
-#include "kernel/cpu/layout.h"
-#include "kernel/cpu/vectors.h"
+#include "kernel/base/layout.h"
+#include "kernel/trap/vectors.h"
 
 #define TSS_KERNEL_SP 4
 #define TSS_STEP_SP   36  /* the first entry of the interrupt stack table */

@@ -12,6 +12,11 @@
 #define VECTORS_WITH_ERROR 0x60227d00
 
 #ifndef __ASSEMBLER__
+#include <stdint.h>
+
 extern const char trap_stubs[STUB_COUNT][STUB_SIZE];
 extern const char trap_int_80[], trap_syscall[], trap_step[], trap_ignore[];
+
+/* Goes to ring 3 with zeroed registers. Traps will use the kernel stack below the caller. */
+void arch_enter_user(uintptr_t pc, uintptr_t sp, uintptr_t flags);
 #endif

@@ -1,8 +1,8 @@
-#include "kernel/backtrace.h"
+#include "kernel/trap/backtrace.h"
 
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 #include "kernel/drivers/console.h"
-#include "kernel/symbols.h"
+#include "kernel/trap/symbols.h"
 #include "lib/base/walker.h"
 
 enum { MOST_FRAMES = 12 }; /* so that a fault's registers stay on the screen */

@@ -1,6 +1,6 @@
 /* Where the IDT points. The CPU does not say which vector it took, and pushes an error code for
  * only some, so each stub evens that out. The same text assembles for both word sizes. */
-#include "kernel/cpu/vectors.h"
+#include "kernel/trap/vectors.h"
 
     .text
     .balign STUB_SIZE

@@ -1,22 +1,22 @@
-/* The IDT, and who gets each trap. A step does not pass through here: see trap_step in entry.S. */
+#include "kernel/trap/trap.h"
+
 #include "kernel/cpu/arch.h"
-#include "kernel/cpu/vectors.h"
 #include "kernel/drivers/irq.h"
-#include "kernel/fault.h"
+#include "kernel/trap/vectors.h"
 
 enum { IDT_ENTRIES = 256, X87_DEFAULT_CONTROL = 0x37f, SSE_DEFAULT_CONTROL = 0x1f80 };
 
 _Static_assert(VECTOR_DEBUG == EXCEPTION_DEBUG && VECTOR_INT_80 == TRAP_INT_80 &&
                    VECTOR_SYSCALL == TRAP_SYSCALL && STUB_COUNT == TRAP_IRQ + IRQ_COUNT,
-               "the stubs push the numbers of trap.h");
+               "the stubs push the numbers of trap_frame.h");
 _Static_assert(offsetof(struct trap_frame, pc) == (GENERAL_REGISTERS + 2) * WORD,
                "the stubs push the registers, the vector and the error code");
 
-trap_handler *trap_step_handler = trap_dispatch;
-trap_handler *trap_user_handler;
-
 void trap_init(void)
 {
+    arch_init();
+    arch_reset_segments();
+    __asm__ volatile("lldt %w0" : : "r"(0));
     for (unsigned vector = 0; vector < IDT_ENTRIES; vector++)
         arch_set_gate(vector, vector < STUB_COUNT ? trap_stubs[vector] : trap_ignore, 0);
     arch_set_gate(EXCEPTION_DEBUG, trap_step, 0);
@@ -25,19 +25,8 @@ void trap_init(void)
     arch_set_gate(EXCEPTION_OVERFLOW, trap_stubs[EXCEPTION_OVERFLOW], 3);
     arch_set_gate(TRAP_INT_80, trap_int_80, 3);
     arch_load_idt();
-}
-
-void trap_dispatch(struct trap_frame *frame)
-{
-    bool from_user = frame->cs & 3;
-    if (frame->vector - TRAP_IRQ < IRQ_COUNT) {
-        irq_serve(frame->vector - TRAP_IRQ);
-    } else if (!from_user) {
-        frame->general[REG_SP] = arch_interrupted_sp(frame);
-        fault_report(frame);
-    }
-    if (from_user)
-        trap_user_handler(frame);
+    if (WORD == 8)
+        write_msr(MSR_SYSCALL_ENTRY, (uintptr_t)trap_syscall);
 }
 
 void user_enter(uintptr_t pc, uintptr_t sp)
@@ -52,9 +41,4 @@ void user_enter(uintptr_t pc, uintptr_t sp)
     __asm__ volatile("fxrstor %0" : : "m"(fresh));
     arch_reset_segments();
     arch_enter_user(pc, sp, FLAG_ALWAYS_SET | FLAG_INTERRUPT);
-}
-
-uintptr_t trap_fault_address(void)
-{
-    return read_register(cr2);
 }

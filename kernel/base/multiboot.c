@@ -1,7 +1,7 @@
 /* The information structure of Multiboot 1. A field counts only if its flag is set. */
-#include "kernel/multiboot.h"
+#include "kernel/base/multiboot.h"
 
-#include "kernel/cpu/layout.h"
+#include "kernel/base/layout.h"
 #include "lib/base/bytes.h"
 
 enum {

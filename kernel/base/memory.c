@@ -1,9 +1,9 @@
 /* Free memory is a few ranges, and taking some moves the start of the lowest one that is large
  * enough. Giving everything back is then a matter of restoring those starts. */
-#include "kernel/memory.h"
+#include "kernel/base/memory.h"
 
-#include "kernel/cpu/layout.h"
-#include "kernel/multiboot.h"
+#include "kernel/base/layout.h"
+#include "kernel/base/multiboot.h"
 #include "lib/base/bytes.h"
 #include "lib/base/ranges.h"
 

@@ -1,9 +1,9 @@
-/* Into the kernel and out again, on i386. The pushes build a struct trap_frame (trap.h).
+/* Into the kernel and out again, on i386. The pushes build a struct trap_frame (trap_frame.h).
  *
  * The kernel uses the program's flat data segment for %ds and %es, and never uses %fs or %gs. So
  * a trap loads no segment register, which is slow, unless the program has changed one. */
-#include "kernel/cpu/layout.h"
-#include "kernel/cpu/vectors.h"
+#include "kernel/base/layout.h"
+#include "kernel/trap/vectors.h"
 
 #define TSS_KERNEL_SP 4
 

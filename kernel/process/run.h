@@ -1,0 +1,31 @@
+/* The run in progress: who is told what the program does, and how the run ends. */
+#pragma once
+
+#include "kernel/trap/trap.h"
+
+/* What the program does, told to whoever runs it. Every hook is set. */
+struct process_hooks {
+    /* It reached the breakpoint, which is now gone; frame->pc is back at that instruction. */
+    trap_handler *breakpoint;
+    /* A system call made with the trap flag set is done. No debug trap follows one. */
+    trap_handler *stepped;
+    /* A page is about to be used for the first time, and holds `bytes`. */
+    void (*page_mapped)(uintptr_t address, const uint8_t *bytes);
+    void (*page_unmapped)(uintptr_t address);
+    /* It wrote to descriptor 1 or 2. */
+    void (*output)(int descriptor, const char *bytes, size_t size);
+    /* It reads standard input, and the archive has none. Returns the count; 0 ends the input. */
+    size_t (*input)(char *buffer, size_t size);
+    /* It was refused a system call with ENOSYS, other than those that the C library tries by itself
+     * and does without. `name` is NULL for an unknown number. */
+    void (*unsupported)(uintptr_t number, const char *name);
+    /* It is over. `frame` holds its last registers; its memory can still be read. */
+    void (*ended)(const struct trap_frame *frame);
+};
+
+extern const struct process_hooks *process_hooks;
+extern struct outcome process_outcome;
+
+/* Each ends the run, from a system call, a hook or the step handler. */
+_Noreturn void process_end(const struct trap_frame *frame, struct outcome outcome);
+_Noreturn void process_stop(const struct trap_frame *frame, enum ending ending);
