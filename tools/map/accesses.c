@@ -1,6 +1,6 @@
 /* Lists the memory that an instruction reads and writes. The recorder believes this list, so any
  * instruction whose writes it cannot state exactly is marked opaque. */
-#include "tools/map/code.h"
+#include "tools/map/instruction.h"
 
 #include <string.h>
 

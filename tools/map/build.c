@@ -62,8 +62,11 @@ static void copy_rows(const struct code *code, struct tables *tables)
         tables_add(tables, MAP_INSTRUCTIONS, &code_instruction(code, index)->row);
 }
 
-static GBytes *build(const struct image *image, const struct map_request *request, GError **error)
+static GBytes *build(struct image *image, const struct map_request *request, GError **error)
 {
+    symbols_read(image);
+    imports_read(image);
+    unwind_read(image);
     g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(struct instruction));
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(struct function));
     struct code code = {.image = image, .instructions = instructions, .functions = functions};

@@ -2,35 +2,8 @@
  * functions. Nothing here needs debug information. */
 #pragma once
 
-#include "tools/map/image.h"
+#include "tools/map/instruction.h"
 #include "tools/map/tables.h"
-
-#include <Zydis/Zydis.h>
-
-/* What is known about one byte of an executable section. */
-enum {
-    MARK_OWN = 1 << 0,
-    MARK_LABEL = 1 << 1,    /* a symbol names it, so no instruction runs across it */
-    MARK_FUNCTION = 1 << 2, /* a function, or a split-off part of one, starts here */
-    MARK_SIZED = 1 << 3,    /* inside a function whose end is known */
-    MARK_DECODED = 1 << 4,
-    MARK_DESCRIBED = 1 << 5, /* inside a function that has debug information */
-};
-
-/* A row of the map, and what else the analysis needs to know. */
-struct instruction {
-    struct map_instruction row;
-    int64_t immediate;
-    uint32_t destination;        /* of a direct call or jump; else MAP_NONE */
-    uint32_t changes;            /* bit n: it writes general or SSE register n */
-    uint8_t read_sizes[REG_ST0]; /* how many bytes of each of those it takes a value from */
-    bool has_immediate;
-    bool ends_flow; /* the next instruction does not run after it */
-    bool is_landing_pad;
-    bool loads_canary;
-    bool may_be_data;   /* no path that could be followed leads to it */
-    bool may_join_next; /* objdump may print it and the next as one, as with fwait */
-};
 
 struct function {
     struct map_function row;
@@ -64,9 +37,6 @@ static inline struct function *code_function(const struct code *code, uint32_t i
 }
 
 /* code.c */
-unsigned marks_at(const struct image *image, uint32_t place); /* 0 outside code */
-void marks_set(const struct image *image, uint32_t place, uint32_t size, unsigned marks);
-void marks_clear(const struct image *image, uint32_t place, uint32_t size, unsigned marks);
 uint32_t code_index_from(const struct code *code, uint32_t place);
 struct instruction *code_instruction_at(const struct code *code, uint32_t place);
 /* The instruction that follows in memory, if it belongs to the same function. */
@@ -75,18 +45,6 @@ uint32_t code_function_at(const struct code *code, uint32_t place); /* that star
 bool code_is_thunk(const struct image *image, uint32_t place);
 /* Whether it calls, jumps or returns. Calling a PC thunk does not count. */
 bool instruction_ends_block(const struct image *image, const struct instruction *instruction);
-/* The fixed address that it names as an operand, as a place; or MAP_NONE. */
-uint32_t instruction_mention(const struct image *image, const struct instruction *instruction);
-/* The GOT slot that an indirect call or jump may go through, or MAP_NONE. */
-uint32_t instruction_slot(const struct image *image, const struct instruction *instruction);
-
-/* decode.c, accesses.c and reads.c */
-bool decode(const struct image *image, uint32_t place, struct instruction *instruction);
-unsigned register_from_zydis(ZydisRegister reg);
-void accesses_list(const struct image *image, const ZydisDecodedInstruction *decoded,
-                   const ZydisDecodedOperand *operands, struct instruction *instruction);
-void reads_list(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands,
-                struct instruction *instruction);
 
 /* The passes, in the order in which they run. Each is in the file of its name. */
 struct startup startup_find(const struct image *image);

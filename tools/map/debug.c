@@ -13,6 +13,16 @@ bool die_number(Dwarf_Die *die, unsigned attribute, Dwarf_Word *result)
     return !dwarf_formudata(dwarf_attr_integrate(die, attribute, &value), result);
 }
 
+bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count)
+{
+    if (die_number(subrange, DW_AT_count, count))
+        return true;
+    if (!die_number(subrange, DW_AT_upper_bound, count))
+        return false;
+    ++*count;
+    return true;
+}
+
 bool die_flag(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute value;

@@ -50,11 +50,11 @@ bool die_number(Dwarf_Die *die, unsigned attribute, Dwarf_Word *result);
 bool die_flag(Dwarf_Die *die, unsigned attribute);
 Dwarf_Die die_origin(Dwarf_Die *die); /* the entry that declares it, which may be itself */
 uint32_t die_entry_place(const struct image *image, Dwarf_Die *die);
+bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count);
 
 /* types.c: the type of an entry that has one, or MAP_NONE for void. */
 uint32_t type_of(struct debug *debug, Dwarf_Die *die);
 uint32_t type_or_opaque(struct debug *debug, Dwarf_Die *die); /* never MAP_NONE */
-bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count);
 
 /* spelling.c: a declaration's text on either side of the name. A NULL `type` is void. An array
  * may be spelled without its first `dimension` dimensions. */

@@ -1,5 +1,5 @@
 /* Decodes one instruction with Zydis, and sorts it into the few kinds that matter to a stack. */
-#include "tools/map/code.h"
+#include "tools/map/instruction.h"
 
 enum { CANARY_OFFSET_32 = 0x14, CANARY_OFFSET_64 = 0x28, LINUX_INTERRUPT = 0x80 };
 
@@ -35,16 +35,6 @@ static const struct {
     {OPERATION_NOTHING, {M(NOP), M(ENDBR32), M(ENDBR64), M(PAUSE)}},
 #undef M
 };
-
-unsigned register_from_zydis(ZydisRegister reg)
-{
-    ZydisRegister widest = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);
-    if (widest >= ZYDIS_REGISTER_RAX && widest <= ZYDIS_REGISTER_R15)
-        return REG_AX + (widest - ZYDIS_REGISTER_RAX);
-    if (widest >= ZYDIS_REGISTER_ZMM0 && widest <= ZYDIS_REGISTER_ZMM15)
-        return REG_XMM0 + (widest - ZYDIS_REGISTER_ZMM0);
-    return reg == ZYDIS_REGISTER_ST0 ? REG_ST0 : REG_NONE;
-}
 
 /* Assemblers fill gaps in i386 code with lea 0(%esi),%esi. */
 static bool is_filler(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands)

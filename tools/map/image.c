@@ -148,9 +148,6 @@ bool image_open(struct image *image, const char *path, GError **error)
         return false;
     }
     image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
-    symbols_read(image);
-    imports_read(image);
-    unwind_read(image);
     return true;
 }
 
@@ -208,4 +205,33 @@ uint32_t image_pointer_at(const struct image *image, uint32_t place)
     uint64_t address = 0;
     memcpy(&address, section->bytes + (place - section->place), image->word);
     return image_place(image, GUINT64_FROM_LE(address));
+}
+
+unsigned marks_at(const struct image *image, uint32_t place)
+{
+    const struct section *section = image_section_at(image, place);
+    return section && section->marks ? section->marks[place - section->place] : 0;
+}
+
+/* The range stops at the end of the section that it starts in. */
+static void change_marks(const struct image *image, uint32_t place, uint32_t size, unsigned keep,
+                         unsigned add)
+{
+    const struct section *section = image_section_at(image, place);
+    if (!section || !section->marks)
+        return;
+    uint8_t *marks = section->marks + (place - section->place);
+    size = MIN(size, section->place + section->size - place);
+    for (uint32_t index = 0; index < size; index++)
+        marks[index] = (marks[index] & keep) | add;
+}
+
+void marks_set(const struct image *image, uint32_t place, uint32_t size, unsigned marks)
+{
+    change_marks(image, place, size, ~0u, marks);
+}
+
+void marks_clear(const struct image *image, uint32_t place, uint32_t size, unsigned marks)
+{
+    change_marks(image, place, size, ~marks, 0);
 }

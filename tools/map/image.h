@@ -11,11 +11,21 @@
 
 #define MAP_ERROR g_quark_from_static_string("framewalk-map")
 
+/* What is known about one byte of an executable section. */
+enum {
+    MARK_OWN = 1 << 0,
+    MARK_LABEL = 1 << 1,    /* a symbol names it, so no instruction runs across it */
+    MARK_FUNCTION = 1 << 2, /* a function, or a split-off part of one, starts here */
+    MARK_SIZED = 1 << 3,    /* inside a function whose end is known */
+    MARK_DECODED = 1 << 4,
+    MARK_DESCRIBED = 1 << 5, /* inside a function that has debug information */
+};
+
 struct section {
     const char *name;
     uint32_t place, size, flags;
     const uint8_t *bytes; /* NULL unless SECTION_IN_FILE */
-    uint8_t *marks;       /* for code: what is known about each byte (see code.h) */
+    uint8_t *marks;       /* for code: what is known about each byte */
 };
 
 struct symbol {
@@ -61,6 +71,9 @@ const struct section *image_section_named(const struct image *image, const char 
 bool image_is_code(const struct image *image, uint32_t place);
 /* The place that the pointer stored at `place` names, or MAP_NONE. */
 uint32_t image_pointer_at(const struct image *image, uint32_t place);
+unsigned marks_at(const struct image *image, uint32_t place); /* 0 outside code */
+void marks_set(const struct image *image, uint32_t place, uint32_t size, unsigned marks);
+void marks_clear(const struct image *image, uint32_t place, uint32_t size, unsigned marks);
 
 /* symbols.c. Of several names for one place, the one that a user would know comes first. */
 void symbols_read(struct image *image);

@@ -1,6 +1,6 @@
 /* Names the ways out of a program. A relocation names a slot of the global offset table (GOT), and
  * a PLT entry takes the name of the slot that it jumps through. */
-#include "tools/map/code.h"
+#include "tools/map/instruction.h"
 
 static bool read_relocation(Elf_Data *data, unsigned section_type, int index, GElf_Rela *entry)
 {
@@ -105,4 +105,18 @@ uint32_t imports_table(const struct image *image)
 bool section_is_plt(const struct section *section)
 {
     return g_str_has_prefix(section->name, ".plt") || g_str_equal(section->name, ".iplt");
+}
+
+/* Position-independent i386 code keeps the table's address in a register. */
+uint32_t instruction_slot(const struct image *image, const struct instruction *instruction)
+{
+    const struct map_access *access = &instruction->row.accesses[0];
+    if (!instruction->row.access_count || (access->flags & ACCESS_IMPLIED) ||
+        access->index != REG_NONE)
+        return MAP_NONE;
+    if (access->base == REG_NONE)
+        return fixed_operand(image, &instruction->row);
+    if (image->word != 4 || access->base == REG_SP || access->base == REG_BP)
+        return MAP_NONE;
+    return imports_table(image) + access->displacement;
 }

@@ -1,5 +1,5 @@
 /* Works out which registers an instruction takes a value from, and how much of each. */
-#include "tools/map/code.h"
+#include "tools/map/instruction.h"
 
 #include <string.h>
 

@@ -69,16 +69,6 @@ static void fill_base(struct debug *debug, uint32_t index, Dwarf_Die *type)
     type_row(debug, index)->element = element;
 }
 
-bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count)
-{
-    if (die_number(subrange, DW_AT_count, count))
-        return true;
-    if (!die_number(subrange, DW_AT_upper_bound, count))
-        return false;
-    ++*count;
-    return true;
-}
-
 /* DWARF has one entry for all the dimensions; the map has an array of arrays. */
 static void fill_array(struct debug *debug, uint32_t index, Dwarf_Die *array, unsigned depth)
 {
