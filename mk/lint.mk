@@ -17,16 +17,24 @@ TIDY_HOST := $(addprefix tidy-host/,\
 	$(filter-out tests/programs/%,$(call find_code,*.c,tools tests)))
 TIDY_KERNEL_FLAGS := -std=gnu11 -I. -ffreestanding -DVERSION='"$(VERSION)"'
 
-.PHONY: format lint lint-format lint-python lint-shell lint-script lint-tidy
+# Which folder may use which, from the lowest up.
+LIB_ORDER := $(addprefix lib/,base format record check explain scene views)
+KERNEL_ORDER := $(addprefix kernel/,base cpu drivers trap process trace player) kernel
+TOOL_ORDER := $(addprefix tools/,base map program request machine output iso) tools
+
+.PHONY: format lint lint-format lint-order lint-python lint-shell lint-script lint-tidy
 .PHONY: $(TIDY_32) $(TIDY_64) $(TIDY_HOST)
 
 format:
 	@clang-format -i $(C_FILES) $(SCRIPT_FILES)
 
-lint: lint-format lint-python lint-shell lint-script lint-tidy
+lint: lint-format lint-order lint-python lint-shell lint-script lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES) $(SCRIPT_FILES)
+
+lint-order: all
+	@sh mk/order.sh '$(LIB_ORDER) $(KERNEL_ORDER)' '$(LIB_ORDER) $(TOOL_ORDER)'
 
 lint-python:
 	@$(PYTHON) -m flake8 --max-line-length 100 $(PYTHON_FILES)
@@ -43,13 +51,17 @@ lint-script:
 lint-tidy: $(TIDY_32) $(TIDY_64) $(TIDY_HOST)
 
 # Without carets, clang does not count aloud the warnings that it hid in system headers.
-TIDY = @clang-tidy --quiet $* -- -fno-caret-diagnostics
+# A file that has passed is checked again only when it, a header of its, or the checks change.
+define tidy_rules
+$$(TIDY_$1): tidy-$2/%: build/tidy-$2/%.passed
+build/tidy-$2/%.passed: % mk/lint.mk .clang-tidy tools/.clang-tidy
+	@mkdir -p $$(@D)
+	@clang-tidy --quiet $$< -- -fno-caret-diagnostics $3
+	@$$(CC) $3 -MM -MP -MT $$@ -MF $$@.d $$<
+	@touch $$@
+-include $$(TIDY_$1:%=build/%.passed.d)
+endef
+$(eval $(call tidy_rules,32,32,-m32 $$(TIDY_KERNEL_FLAGS)))
+$(eval $(call tidy_rules,64,64,-m64 $$(TIDY_KERNEL_FLAGS)))
+$(eval $(call tidy_rules,HOST,host,$$(TOOL_CFLAGS)))
 
-$(TIDY_32): tidy-32/%:
-	$(TIDY) -m32 $(TIDY_KERNEL_FLAGS)
-
-$(TIDY_64): tidy-64/%:
-	$(TIDY) -m64 $(TIDY_KERNEL_FLAGS)
-
-$(TIDY_HOST): tidy-host/%:
-	$(TIDY) $(TOOL_CFLAGS)
