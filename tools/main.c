@@ -1,14 +1,12 @@
 /* The framewalk command.
  *
- *   request       the command line
- *   program       what its names stand for: labs of the course, or files
- *   compile       source to ELF, and with map/ from ELF to map
- *   diagnosis     or else why that failed
- *   boot_archive  ELF, map, libraries and input as one multiboot module
- *   qemu, relay   the machine, and the traffic between it and the user
- *   play          all of these in order
- *   iso, grub     an image for real PCs instead of QEMU
- *   pictures/     SVG and HTML, from what the kernel sends */
+ *   request/   the command line
+ *   program/   what its names stand for, and compiling that
+ *   map/       from an ELF file to its map
+ *   machine/   the boot archive, QEMU, and the traffic between it and the user
+ *   output/    what is written about a run
+ *   play.c     all of these in order
+ *   iso/       an image for real PCs instead of QEMU */
 #include "tools/iso/iso.h"
 #include "tools/play.h"
 #include "tools/program/course.h"

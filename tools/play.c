@@ -5,8 +5,9 @@
 #include "tools/machine/boot_archive.h"
 #include "tools/machine/relay.h"
 #include "tools/output/pictures.h"
+#include "tools/program/choose.h"
 #include "tools/program/compile.h"
-#include "tools/request/flags.h"
+#include "tools/program/flags.h"
 
 /* What all the boots of one command share. */
 struct performance {
@@ -15,23 +16,10 @@ struct performance {
     GByteArray *pictures;            /* all that came through virtio port 2 */
 };
 
-GString *play_options(const struct request *request)
-{
-    GString *options = g_string_new(NULL);
-    g_string_printf(options, "max-steps=%u", request->max_steps);
-    if (request->show)
-        g_string_append_printf(options, " show=%s", request->show);
-    if (request->intel)
-        g_string_append(options, " intel");
-    if (request->no_intro)
-        g_string_append(options, " no-intro");
-    return options;
-}
-
 static GString *hosted_options(const struct performance *performance)
 {
     const struct request *request = performance->request;
-    GString *options = play_options(request);
+    GString *options = request_kernel_options(request);
     g_string_append(options, " host exit");
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
     if (performance->terminal) {
@@ -95,8 +83,9 @@ static int boot_all(const struct performance *performance, const GPtrArray *list
 static bool choose_programs(GPtrArray *programs, const struct request *request, GError **error)
 {
     if (request->names->len == 0)
-        return programs_add_course(programs, flags_bits(request->flags, 32), request, error);
-    return programs_add(programs, (char **)request->names->pdata, request, error);
+        return programs_add_course(programs, flags_bits(request->wishes.flags, 32),
+                                   &request->wishes, error);
+    return programs_add(programs, (char **)request->names->pdata, &request->wishes, error);
 }
 
 int play(const struct request *request, GError **error)

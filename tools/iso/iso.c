@@ -10,8 +10,9 @@
 #include "tools/iso/grub.h"
 #include "tools/iso/menu.h"
 #include "tools/machine/boot_archive.h"
+#include "tools/program/choose.h"
 #include "tools/program/compile.h"
-#include "tools/request/flags.h"
+#include "tools/program/flags.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -45,11 +46,12 @@ static bool check_output(const struct request *request, GError **error)
 static bool choose_programs(GPtrArray *programs, const struct request *request, GError **error)
 {
     for (unsigned i = 0; i < request->names->len; i++)
-        if (!programs_add(programs, (char *[]){request->names->pdata[i], NULL}, request, error))
+        if (!programs_add(programs, (char *[]){request->names->pdata[i], NULL}, &request->wishes,
+                          error))
             return false;
     for (int bits = 32; bits <= 64 && request->names->len == 0; bits += 32)
-        if (flags_bits(request->flags, bits) == bits &&
-            !programs_add_course(programs, bits, request, error))
+        if (flags_bits(request->wishes.flags, bits) == bits &&
+            !programs_add_course(programs, bits, &request->wishes, error))
             return false;
     return true;
 }

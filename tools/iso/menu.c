@@ -4,7 +4,6 @@
 
 #include "lib/format/options.h"
 #include "tools/base/files.h"
-#include "tools/play.h"
 
 #include <string.h>
 
@@ -79,7 +78,7 @@ GBytes *iso_menu(const struct edition editions[EDITION_COUNT], const struct requ
     if (!start)
         return NULL;
 
-    g_autoptr(GString) options = play_options(request);
+    g_autoptr(GString) options = request_kernel_options(request);
     struct menu menu = {g_string_new(g_bytes_get_data(start, NULL)), options->str, request->log};
     add_edition(&menu, &editions[EDITION_32]);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/program/program.h"
+#include "tools/request/request.h"
 
 /* The programs of one word size, which share a kernel and an archive. */
 struct edition {

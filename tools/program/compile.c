@@ -4,8 +4,8 @@
 #include "tools/base/files.h"
 #include "tools/map/build.h"
 #include "tools/program/diagnosis.h"
+#include "tools/program/flags.h"
 #include "tools/program/source.h"
-#include "tools/request/flags.h"
 
 #include <errno.h>
 #include <stdio.h>

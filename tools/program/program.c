@@ -1,13 +1,8 @@
-/* From the names on the command line to programs. */
 #include "tools/program/program.h"
 
-#include "tools/base/files.h"
 #include "tools/program/source.h"
-#include "tools/request/flags.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void program_free(void *data)
 {
@@ -29,16 +24,6 @@ GPtrArray *programs_new(void)
     return g_ptr_array_new_with_free_func(program_free);
 }
 
-static void *copy_string(const void *string, G_GNUC_UNUSED void *data)
-{
-    return g_strdup(string);
-}
-
-static bool is_object(const char *path)
-{
-    return g_str_has_suffix(path, ".o");
-}
-
 /* argv[0] is what the program's file would be called: mine.c gives mine. */
 static GBytes *pack_arguments(const char *name, char *const *arguments)
 {
@@ -51,177 +36,14 @@ static GBytes *pack_arguments(const char *name, char *const *arguments)
     return g_string_free_to_bytes(packed);
 }
 
-static struct program *add_program(GPtrArray *programs, const char *path,
-                                   const struct request *request)
+struct program *programs_append(GPtrArray *programs, const char *path, const struct wishes *wishes)
 {
     struct program *program = g_new0(struct program, 1);
     program->name = g_path_get_basename(path);
     program->files = g_ptr_array_new_with_free_func(g_free);
-    program->arguments = pack_arguments(program->name, request->arguments);
-    program->input = request->input ? g_bytes_ref(request->input) : NULL;
-    program->at = request->at;
+    program->arguments = pack_arguments(program->name, wishes->arguments);
+    program->input = wishes->input ? g_bytes_ref(wishes->input) : NULL;
+    program->at = wishes->at;
     g_ptr_array_add(programs, program);
     return program;
-}
-
-/* An object file has its word size already, so it must agree with an earlier `bits`, unless 0. */
-static bool take_object(const char *path, int *bits, GError **error)
-{
-    g_autoptr(ElfFile) object = elf_file_read(path, path, error);
-    if (!object)
-        return false;
-    if (object->role != ELF_OBJECT || !is_object(path))
-        return fail(error, "%s is linked already, and cannot be combined with other files", path);
-    if (*bits && *bits != object->bits)
-        return fail(error, "%s is %d-bit code in a %d-bit program; build it again with -m%d", path,
-                    object->bits, *bits, *bits);
-    *bits = object->bits;
-    return true;
-}
-
-static bool take_file(const char *path, GPtrArray *flags, int *bits, GError **error)
-{
-    g_autofree char *name = g_path_get_basename(path);
-    if (name[0] == '@' || path[0] == '@')
-        return fail(error, "%s: compilers read a name that starts with @ as a list of options",
-                    path);
-    if (!is_source(path))
-        return take_object(path, bits, error);
-    g_autofree char *text = source_read(path, error);
-    return text && source_flags(path, text, flags, error);
-}
-
-/* The word size is that of the command line, of an object file, of a comment, or else `bits`. */
-static bool gather_flags(struct program *program, int bits, const struct request *request,
-                         GError **error)
-{
-    program->flags = g_ptr_array_new_with_free_func(g_free);
-    program->bits = flags_bits(request->flags, 0);
-    for (unsigned i = 0; i < program->files->len; i++)
-        if (!take_file(program->files->pdata[i], program->flags, &program->bits, error))
-            return false;
-    if (!program->bits)
-        program->bits = flags_bits(program->flags, bits);
-    g_ptr_array_extend(program->flags, request->flags, copy_string, NULL);
-    g_ptr_array_add(program->flags, g_strdup_printf("-m%d", program->bits));
-    return true;
-}
-
-static bool add_lab(GPtrArray *programs, const struct lab *lab, int bits,
-                    const struct request *request, GError **error)
-{
-    struct program *program = add_program(programs, lab->name, request);
-    program->is_lab = true;
-    program->question = g_strdup(lab->question);
-    program->advice = g_strdup(lab->advice);
-    g_ptr_array_extend(program->files, lab->sources, copy_string, NULL);
-    if (!program->input && lab->input_path) {
-        program->input = read_file(lab->input_path, INPUT_LIMIT, error);
-        if (!program->input)
-            return false;
-    }
-    if (!gather_flags(program, bits, request, error))
-        return false;
-    if (!lab_suits(lab, program->bits))
-        complain("the lab %s is written for -m%s", lab->name, lab->sizes);
-    return true;
-}
-
-static bool take_ready_elf(struct program *program, const struct request *request, GError **error)
-{
-    const char *path = program->files->pdata[0];
-    program->elf = elf_file_read(path, path, error);
-    if (!program->elf)
-        return false;
-    if (program->elf->role == ELF_OBJECT)
-        return fail(error, "%s: an object file, whose name must end in .o", path);
-    if (program->elf->role == ELF_LIBRARY)
-        return fail(error, "%s: a shared library, not a program", path);
-
-    program->bits = program->elf->bits;
-    for (unsigned i = 0; i < request->flags->len; i++) {
-        const char *flag = request->flags->pdata[i];
-        if (strcmp(flag, program->bits == 64 ? "-m64" : "-m32") != 0)
-            return fail(error,
-                        "%s is a ready %d-bit program, which %s cannot change; give its source",
-                        path, program->bits, flag);
-    }
-    return true;
-}
-
-static bool could_be_lab(const char *name)
-{
-    return !strpbrk(name, "./");
-}
-
-static bool check_file(const char *path, GError **error)
-{
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        if (S_ISDIR(status.st_mode))
-            return fail(error, "%s: a folder; name the files in it", path);
-        return S_ISREG(status.st_mode) || fail(error, "%s: not a regular file", path);
-    }
-    if (errno == ENOENT && could_be_lab(path))
-        return fail(error, "%s: no such lab or file; `framewalk list` names the labs", path);
-    return fail(error, "%s: %s", path, g_strerror(errno));
-}
-
-static bool add_files(GPtrArray *programs, char *const *paths, const struct request *request,
-                      GError **error)
-{
-    struct program *program = add_program(programs, paths[0], request);
-    for (char *const *path = paths; *path; path++) {
-        if (!check_file(*path, error))
-            return false;
-        g_ptr_array_add(program->files, g_strdup(*path));
-    }
-    if (!paths[1] && !is_source(paths[0]) && !is_object(paths[0]))
-        return take_ready_elf(program, request, error);
-    return gather_flags(program, 32, request, error);
-}
-
-static bool add_labs(GPtrArray *programs, const GPtrArray *course, char *const *names,
-                     const struct request *request, GError **error)
-{
-    for (; *names; names++) {
-        const struct lab *lab = course_find(course, *names);
-        if (!lab)
-            return check_file(*names, error) &&
-                   fail(error, "%s is a file, and cannot be played together with labs", *names);
-        if (g_file_test(lab->name, G_FILE_TEST_IS_REGULAR))
-            complain("playing the lab %s; the file of that name is ./%s", lab->name, lab->name);
-        if (!add_lab(programs, lab, lab_default_bits(lab), request, error))
-            return false;
-    }
-    return true;
-}
-
-bool programs_add(GPtrArray *programs, char *const *names, const struct request *request,
-                  GError **error)
-{
-    for (char *const *name = names; *name; name++) {
-        if (!could_be_lab(*name))
-            continue;
-        g_autoptr(GPtrArray) course = course_load(error);
-        if (!course)
-            return false;
-        if (course_find(course, *name))
-            return add_labs(programs, course, names, request, error);
-    }
-    return add_files(programs, names, request, error);
-}
-
-bool programs_add_course(GPtrArray *programs, int bits, const struct request *request,
-                         GError **error)
-{
-    g_autoptr(GPtrArray) course = course_load(error);
-    if (!course)
-        return false;
-    for (unsigned i = 0; i < course->len; i++) {
-        const struct lab *lab = course->pdata[i];
-        if (lab_suits(lab, bits) && !add_lab(programs, lab, bits, request, error))
-            return false;
-    }
-    return true;
 }

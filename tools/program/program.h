@@ -1,9 +1,15 @@
 /* One program to play: first what it is made from, then, once built, what the kernel needs. */
 #pragma once
 
-#include "tools/program/course.h"
 #include "tools/program/elf_file.h"
-#include "tools/request/request.h"
+
+/* What the command line asks of every program. */
+struct wishes {
+    GPtrArray *flags;       /* compiler options: see flags.h */
+    char *const *arguments; /* the words after --, ended by NULL */
+    GBytes *input;          /* what --stdin names, or NULL */
+    const char *at;         /* or NULL */
+};
 
 struct program {
     char *name;       /* "whacky", "mine.c": never a folder, so a log is the same anywhere */
@@ -23,11 +29,5 @@ struct program {
 /* An empty list that owns its `struct program`s. */
 GPtrArray *programs_new(void);
 
-/* Adds the programs that `names` stand for: labs, or else files that form one program. `names`
- * ends with NULL. Every file is checked, but nothing is compiled yet. */
-bool programs_add(GPtrArray *programs, char *const *names, const struct request *request,
-                  GError **error);
-
-/* Adds every lab that is meant for the word size. */
-bool programs_add_course(GPtrArray *programs, int bits, const struct request *request,
-                         GError **error);
+/* Adds a program that is named after `path`, and has no files yet. */
+struct program *programs_append(GPtrArray *programs, const char *path, const struct wishes *wishes);

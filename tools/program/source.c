@@ -2,7 +2,7 @@
 #include "tools/program/source.h"
 
 #include "tools/base/files.h"
-#include "tools/request/flags.h"
+#include "tools/program/flags.h"
 
 #include <string.h>
 
@@ -17,6 +17,11 @@ bool is_source(const char *path)
 {
     return g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".s") ||
            g_str_has_suffix(path, ".S");
+}
+
+bool is_object(const char *path)
+{
+    return g_str_has_suffix(path, ".o");
 }
 
 char *source_read(const char *path, GError **error)

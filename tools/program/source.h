@@ -3,8 +3,9 @@
 
 #include "tools/base/error.h"
 
-/* Whether the name ends in .c, .s or .S. */
+/* Whether the name ends in .c, .s or .S; or in .o. */
 bool is_source(const char *path);
+bool is_object(const char *path);
 
 /* The text of a source file, without a byte order mark; NULL if it is empty or no text. */
 char *source_read(const char *path, GError **error);

@@ -3,7 +3,7 @@
 
 #include "lib/format/options.h"
 #include "tools/base/files.h"
-#include "tools/request/flags.h"
+#include "tools/program/flags.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -110,12 +110,12 @@ static bool take_show(struct request *request, GError **error)
 
 static bool take_input(struct request *request, GError **error)
 {
-    g_bytes_unref(request->input);
+    g_bytes_unref(request->wishes.input);
     if (g_strcmp0(optarg, "-") == 0)
-        request->input = read_stream(STDIN_FILENO, "standard input", INPUT_LIMIT, error);
+        request->wishes.input = read_stream(STDIN_FILENO, "standard input", INPUT_LIMIT, error);
     else
-        request->input = read_file(optarg, INPUT_LIMIT, error);
-    return request->input != NULL;
+        request->wishes.input = read_file(optarg, INPUT_LIMIT, error);
+    return request->wishes.input != NULL;
 }
 
 /* Returns false only for a bad value. */
@@ -129,7 +129,7 @@ static bool take_option(struct request *request, int option, GError **error)
     case OPTION_OUTPUT:    request->output_path = optarg; break;
     case OPTION_HTML:      request->html_path = optarg; break;
     case OPTION_SVG:       request->svg_path = optarg; break;
-    case OPTION_AT:        request->at = optarg; break;
+    case OPTION_AT:        request->wishes.at = optarg; break;
     case OPTION_JSON:      request->json = true; break;
     case OPTION_INTEL:     request->intel = true; break;
     case OPTION_NO_INTRO:  request->no_intro = true; break;
@@ -166,7 +166,7 @@ static bool take_word(struct request *request, int argc, char **argv, GError **e
         return fail(error, "unknown option '%s'; did you mean '-%s'?", word, word);
 
     /* Compiler options are whole words after one dash, which getopt would take apart. */
-    int taken = flags_take(request->flags, &argv[optind], error);
+    int taken = flags_take(request->wishes.flags, &argv[optind], error);
     if (taken) {
         optind += taken;
         return taken > 0;
@@ -205,8 +205,8 @@ bool request_parse(struct request *request, int argc, char **argv, GError **erro
 {
     *request = (struct request){
         .names = g_ptr_array_new_null_terminated(1, NULL, TRUE),
-        .flags = g_ptr_array_new_with_free_func(g_free),
-        .arguments = &argv[argc],
+        .wishes.flags = g_ptr_array_new_with_free_func(g_free),
+        .wishes.arguments = &argv[argc],
         .max_steps = DEFAULT_MAX_STEPS,
         .timeout = DEFAULT_TIMEOUT,
     };
@@ -214,7 +214,7 @@ bool request_parse(struct request *request, int argc, char **argv, GError **erro
         return false;
     for (optind = 2; optind < argc && request->command >= COMMAND_LIST;) {
         if (strcmp(argv[optind], "--") == 0) {
-            request->arguments = &argv[optind + 1];
+            request->wishes.arguments = &argv[optind + 1];
             break;
         }
         if (!take_word(request, argc, argv, error))
@@ -230,6 +230,19 @@ bool request_parse(struct request *request, int argc, char **argv, GError **erro
 void request_clear(struct request *request)
 {
     g_ptr_array_unref(request->names);
-    g_ptr_array_unref(request->flags);
-    g_bytes_unref(request->input);
+    g_ptr_array_unref(request->wishes.flags);
+    g_bytes_unref(request->wishes.input);
+}
+
+GString *request_kernel_options(const struct request *request)
+{
+    GString *options = g_string_new(NULL);
+    g_string_printf(options, "max-steps=%u", request->max_steps);
+    if (request->show)
+        g_string_append_printf(options, " show=%s", request->show);
+    if (request->intel)
+        g_string_append(options, " intel");
+    if (request->no_intro)
+        g_string_append(options, " no-intro");
+    return options;
 }

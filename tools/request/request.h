@@ -1,7 +1,7 @@
 /* The command line, parsed and checked. */
 #pragma once
 
-#include "tools/base/error.h"
+#include "tools/program/program.h"
 
 enum command {
     COMMAND_HELP,
@@ -15,11 +15,9 @@ enum command {
 /* An option that was not given is NULL or false, or has its default. */
 struct request {
     enum command command;
-    GPtrArray *names;       /* the PROGRAM words; its pdata ends with NULL */
-    GPtrArray *flags;       /* compiler options: see flags.h */
-    char *const *arguments; /* the words after --, ended by NULL */
-    GBytes *input;          /* what --stdin names */
-    const char *show, *at;
+    GPtrArray *names; /* the PROGRAM words; its pdata ends with NULL */
+    struct wishes wishes;
+    const char *show;
     const char *html_path, *svg_path, *output_path;
     bool json, intel, no_intro, window, log;
     unsigned max_steps, error_exitcode;
@@ -30,3 +28,6 @@ struct request {
 bool request_parse(struct request *request, int argc, char **argv, GError **error);
 
 void request_clear(struct request *request);
+
+/* The kernel options (lib/format/options.h) that say what to show, however the kernel boots. */
+GString *request_kernel_options(const struct request *request);

@@ -1,5 +1,5 @@
 /* Which words are compiler options, and how they combine with the textbook's build. */
-#include "tools/request/flags.h"
+#include "tools/program/flags.h"
 
 #include <string.h>
 
