@@ -6,6 +6,7 @@
 #include "kernel/player/menu.h"
 #include "lib/explain/finding.h"
 #include "lib/explain/names.h"
+#include "lib/views/stepper/controls.h"
 #include "lib/views/stepper/panes.h"
 
 static struct menu menu;

@@ -158,6 +158,31 @@ struct row dead_row(const struct band *band, word_t address, uint32_t size, uint
     return with_stamp((struct row){ROW_DEAD, band, address, size, .type = type});
 }
 
+unsigned dead_band(struct band *band, struct row *room, const struct frame *frame, unsigned most)
+{
+    *band = (struct band){BAND_DEAD, frame->moment, room, .count = 0};
+    unsigned left_behind = 0;
+    for (word_t address = align_down(frame->low, WORD) - WORD;
+         band->count < most && is_dead_stack(band->moment, address); address -= WORD) {
+        struct row row = room[band->count++] = dead_row(band, address, WORD, MAP_NONE);
+        if (row.stamp && !step_ran_library(band->moment->recording, row.stamp - 1))
+            left_behind = band->count;
+    }
+    return left_behind;
+}
+
+struct row dead_row_to_be_read(const struct band *band)
+{
+    const struct moment *now = band->moment;
+    for (unsigned i = 0; now->instruction && i < now->instruction->access_count; i++) {
+        const struct map_access *access = &now->instruction->accesses[i];
+        word_t address = access_address(&now->recording->map, access, &now->state);
+        if (access->flags & ACCESS_READ && is_dead_stack(now, address))
+            return dead_row(band, address, MIN(access->size, WORD), MAP_NONE);
+    }
+    return (struct row){.kind = ROW_DEAD};
+}
+
 struct row row_part(const struct row *row, uint32_t offset, uint32_t size)
 {
     struct row part = *row;

@@ -71,6 +71,10 @@ struct band {
 void frame_band(struct band *band, struct row *room, const struct frame *frame);
 void registers_band(struct band *band, struct row *room, const struct frame *frame);
 
+/* Up to `most` dead words right below the innermost frame. Returns how many of them, from the top,
+ * reach to the last that the program's own code wrote. */
+unsigned dead_band(struct band *band, struct row *room, const struct frame *frame, unsigned most);
+
 /* A frame's band from among the last few, as labelling a frame reads the history of all its bytes,
  * which may be megabytes. Valid until the next call. Forget them before another recording. */
 const struct band *kept_band(const struct frame *frame);
@@ -78,6 +82,10 @@ void forget_bands(void);
 
 struct row global_row(const struct band *band, const struct map_global *global);
 struct row dead_row(const struct band *band, word_t address, uint32_t size, uint32_t type);
+
+/* The dead bytes that the next instruction reads, a word at most; its size is 0 if there are none.
+ */
+struct row dead_row_to_be_read(const struct band *band);
 
 /* Some of a row's bytes with the marks that are theirs, for a view that has a line for each word.
  */

@@ -8,12 +8,6 @@
 
 enum { DESCRIPTION_ROWS = 3 };
 
-static bool is_classic(const char *name)
-{
-    return !strcmp(name, ".text") || !strcmp(name, ".rodata") || !strcmp(name, ".data") ||
-           !strcmp(name, ".bss");
-}
-
 static void draw_section(struct pen *pen, const struct map *map, const struct map_section *section)
 {
     TEXT(name, 100);
@@ -28,13 +22,14 @@ static void draw_section(struct pen *pen, const struct map *map, const struct ma
 static void draw_global(struct pen *pen, const struct moment *now, const struct map_global *global,
                         bool is_selected)
 {
-    word_t address = now->recording->map.base + global->place;
-    bool is_new = was_just_written(now, address, global->size);
+    struct band band = {BAND_SECTION, .moment = now};
+    struct row row = global_row(&band, global);
+    bool is_new = row.marks & MARK_CHANGED;
     uint8_t highlight = is_selected ? STYLE_SELECTED : is_new ? STYLE_CHANGED : 0;
     TEXT(text, 400);
     add_global(text, now, global);
     pen_start(pen, pen->row, highlight ? highlight : STYLE_LABEL);
-    pen_printf(pen, "%c%0*" PRIxWORD " %c ", is_selected ? '>' : ' ', ADDRESS_DIGITS, address,
+    pen_printf(pen, "%c%0*" PRIxWORD " %c ", is_selected ? '>' : ' ', ADDRESS_DIGITS, row.address,
                is_new ? '*' : ' ');
     pen->style = highlight ? highlight : STYLE_STRONG;
     pen_add(pen, text->string);
@@ -51,8 +46,7 @@ static int list_globals(struct pen *pen, const struct viewer *viewer)
     for (uint32_t i = 0; i < map_count(map, MAP_SECTIONS); i++) {
         const struct map_section *section = &map->sections[i];
         uint32_t limit = section->place + section->size;
-        if ((global == end || global->place >= limit) &&
-            !is_classic(map_string(map, section->name)))
+        if (!section_is_listed(map, section))
             continue;
         draw_section(pen, map, section);
         for (pen->row++; global < end && global->place < limit; global++, pen->row++) {

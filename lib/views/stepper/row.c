@@ -2,12 +2,13 @@
  *
  *     │*bffff6e8   +0 bffff708 saved ebp → main    ◄ebp,esp
  */
+#include "lib/views/stepper/row.h"
+
 #include "lib/explain/names.h"
 #include "lib/explain/reading.h"
 #include "lib/explain/value.h"
 #include "lib/views/stepper/brief.h"
 #include "lib/views/stepper/panes.h"
-#include "lib/views/stepper/rows.h"
 
 /* A narrower pane shows only the last digits of a 64-bit address. */
 enum { ROOMY = 64, SHORT_ADDRESS_DIGITS = 4, OFFSET_WIDTH = 4 };
@@ -49,13 +50,14 @@ static void draw_address(struct pen *pen, word_t address)
 }
 
 /* Up to a word, as the little-endian number that it is. */
-static void draw_contents(struct pen *pen, const struct moment *now, word_t address, uint32_t size)
+static void draw_contents(struct pen *pen, const struct row *row)
 {
+    const struct moment *now = row->band->moment;
     word_t value = 0;
     TEXT(digits, 20);
-    if (size <= WORD) {
-        history_read(&now->recording->history, now->step, address, &value, size);
-        text_printf(digits, "%0*" PRIxWORD, MIN(2 * (int)size, contents_digits(pen)), value);
+    if (row->size <= WORD) {
+        history_read(&now->recording->history, now->step, row->address, &value, row->size);
+        text_printf(digits, "%0*" PRIxWORD, MIN(2 * (int)row->size, contents_digits(pen)), value);
     }
     pen_printf(pen, "%*s ", MAX(meaning_column(pen) - 1 - pen->column, 0), digits->string);
 }
@@ -70,107 +72,94 @@ static void draw_at_end(struct pen *pen, const char *string, uint8_t style)
 }
 
 /* The arrows of the stack and frame pointers. */
-static void draw_pointers(struct pen *pen, const struct moment *now, word_t address, uint32_t size)
+static void draw_pointers(struct pen *pen, const struct row *row)
 {
     static const uint8_t pointers[] = {REG_BP, REG_SP};
     TEXT(text, 40);
     for (unsigned i = 0; i < COUNT_OF(pointers); i++) {
-        word_t offset = now->state.general[pointers[i]] - address;
-        if (offset < size)
-            text_printf(text, "%s%s", text->length ? "," : "◄", register_name(pointers[i]));
-        if (offset < size && offset)
+        if (!(row->marks & (pointers[i] == REG_BP ? MARK_FRAME_POINTER : MARK_STACK_POINTER)))
+            continue;
+        word_t offset = row->band->moment->state.general[pointers[i]] - row->address;
+        text_printf(text, "%s%s", text->length ? "," : "◄", register_name(pointers[i]));
+        if (offset)
             text_printf(text, "(+%" PRIuWORD ")", offset);
     }
     draw_at_end(pen, text->string, STYLE_NOTE);
 }
 
-/* A row other than a slot's first: "v[5] = 6", or "bytes 4-7 of t" inside a number. */
-static void add_part_meaning(struct text *text, const struct frame *frame, const struct slot *slot,
-                             const struct row *row)
+/* A line other than a slot's first: "v[5] = 6", or "bytes 4-7 of t" inside a number. */
+static void add_part_meaning(struct text *text, const struct line *line)
 {
+    const struct row *row = line->row;
+    const struct frame *frame = &row->band->frame;
     const struct map *map = &frame->moment->recording->map;
-    uint32_t type = slot->variable && slot->is_whole ? slot->variable->type : MAP_NONE;
     TEXT(path, 200);
-    add_member_path(path, map, type, row->offset);
-    if (type != MAP_NONE && path->string[0] == '+') {
-        text_printf(text, "bytes %u-%u of ", row->offset, row->offset + row->size - 1);
-        slot_label(text, frame, slot);
+    add_member_path(path, map, row->type, line->offset);
+    if (row->type != MAP_NONE && path->string[0] == '+') {
+        text_printf(text, "bytes %u-%u of ", line->offset, line->offset + line->size - 1);
+        slot_label(text, frame, &row->slot);
         return;
     }
-    slot_label(text, frame, slot);
+    slot_label(text, frame, &row->slot);
     text_add(text, path->string);
-    type = type_of_part(map, type, row->offset, row->size);
-    if (type != MAP_NONE && slot->written != WRITTEN_NO) {
+    uint32_t type = type_of_part(map, row->type, line->offset, line->size);
+    if (type != MAP_NONE && !(row->marks & MARK_UNWRITTEN)) {
         text_add(text, " = ");
-        add_value_at(text, frame->moment, type, slot->address + row->offset, row->size);
+        add_value_at(text, frame->moment, type, row->address + line->offset, line->size);
         drop_pointer_value(text);
     }
 }
 
-static void draw_meaning(struct pen *pen, const struct frame *frame, const struct slot *slot,
-                         const struct row *row)
+static void draw_meaning(struct pen *pen, const struct line *line)
 {
     TEXT(text, 400);
-    text_add(text, row->offset ? "  " : "");
-    if (row->kind == ROW_ELIDED)
-        text_printf(text, "%u more bytes", row->size);
-    else if (row->offset)
-        add_part_meaning(text, frame, slot, row);
+    text_add(text, line->offset ? "  " : "");
+    if (line->kind == LINE_ELIDED)
+        text_printf(text, "%u more bytes", line->size);
+    else if (line->offset)
+        add_part_meaning(text, line);
     else
-        add_fitted_meaning(text, frame, slot, pen->area.width - pen->column);
+        add_fitted_meaning(text, &line->row->band->frame, &line->row->slot,
+                           pen->area.width - pen->column);
     pen_add(pen, text->string);
     pen_fill(pen, ' ', pen->area.width);
 }
 
-static bool is_in_red_zone(const struct frame *frame, word_t address)
+/* An offset is shown only as the frame's own code would write it. */
+static void draw_offset(struct pen *pen, const struct band *band, word_t address)
 {
-    word_t below = frame->moment->state.general[REG_SP] - address;
-    return frame->is_innermost && below && below <= RED_ZONE;
+    word_t base =
+        band->is_reached_by_sp ? band->frame.activation.state.general[REG_SP] : band->base;
+    if (band->is_reached_by_sp || band->has_frame_pointer)
+        pen_printf(pen, "%+*d ", OFFSET_WIDTH, (int)(address - base));
 }
 
-/* Code without a frame pointer reaches its frame through the stack pointer. */
-static bool counts_from_stack_pointer(const struct frame *frame)
+static void draw_slot(struct pen *pen, struct selection selection, const struct line *line)
 {
-    const struct activation *activation = &frame->activation;
-    const word_t *at_body = activation->anchor.general;
-    if (!frame->is_innermost || activation->call->body > activation->step)
-        return false;
-    return at_body[REG_BP] < at_body[REG_SP] || at_body[REG_BP] >= activation->call->cfa;
-}
-
-static void draw_slot(struct pen *pen, const struct viewer *viewer, const struct frame *frame,
-                      const struct slot *slot, const struct row *row)
-{
-    const struct moment *now = &viewer->now;
-    word_t address = slot->address + row->offset;
-    word_t base = counts_from_stack_pointer(frame) ? frame->activation.state.general[REG_SP]
-                                                   : frame_base(frame);
-    bool is_selected =
-        viewer->selection.size && viewer->selection.address - slot->address < slot->size;
-    bool is_damaged = slot_is_damaged(frame, slot);
-    bool is_new = slot->stamp == now->step && was_just_written(now, address, row->size);
-    bool is_idle = slot->kind == SLOT_PADDING || !slot->written;
+    struct row part = row_part(line->row, line->offset, line->size);
+    bool is_selected = selection.size && selection.address - line->row->address < line->row->size;
+    bool is_damaged = part.marks & MARK_DAMAGED, is_new = part.marks & MARK_CHANGED;
+    bool is_idle = part.slot.kind == SLOT_PADDING || part.marks & MARK_UNWRITTEN;
     uint8_t highlight = is_selected  ? STYLE_SELECTED
                         : is_damaged ? STYLE_DAMAGED
                         : is_new     ? STYLE_CHANGED
                                      : 0;
     pen->style = highlight ? highlight : STYLE_LABEL;
     pen_add(pen, is_selected ? ">" : is_damaged ? "!" : is_new ? "*" : " ");
-    if (row->kind == ROW_ELIDED) {
+    if (line->kind == LINE_ELIDED) {
         pen_add(pen, "...");
         pen_fill(pen, ' ', meaning_column(pen));
     } else {
-        draw_address(pen, address);
-        if (base)
-            pen_printf(pen, "%+*d ", OFFSET_WIDTH, (int)(address - base));
+        draw_address(pen, part.address);
+        draw_offset(pen, part.band, part.address);
         pen->style = highlight ? highlight : is_idle ? STYLE_FAINT : STYLE_STRONG;
-        draw_contents(pen, now, address, row->size);
+        draw_contents(pen, &part);
     }
-    pen->style = highlight ? highlight : is_idle || row->offset ? STYLE_PLAIN : STYLE_STRONG;
-    draw_pointers(pen, now, address, row->size);
-    if (is_in_red_zone(frame, address + row->size - 1))
+    pen->style = highlight ? highlight : is_idle || line->offset ? STYLE_PLAIN : STYLE_STRONG;
+    draw_pointers(pen, &part);
+    if (part.marks & MARK_RED_ZONE)
         draw_at_end(pen, RED_ZONE_SIGN, STYLE_BAD);
-    draw_meaning(pen, frame, slot, row);
+    draw_meaning(pen, line);
 }
 
 static void draw_held(struct pen *pen, const struct frame *frame, const struct held *held)
@@ -213,13 +202,15 @@ static void add_fitted_title(struct text *text, const struct frame *frame, int w
         text_truncate(text, name_length);
 }
 
-static void draw_frame_heading(struct pen *pen, const struct frame *frame)
+static void draw_frame_heading(struct pen *pen, const struct band *band)
 {
+    const struct frame *frame = &band->frame;
+    const struct row *lowest = &band->rows[band->count - 1];
     TEXT(title, 400);
     TEXT(remarks, 64);
-    if (counts_from_stack_pointer(frame))
+    if (band->is_reached_by_sp)
         text_printf(remarks, " offsets from %s,", register_name(REG_SP));
-    if (is_in_red_zone(frame, frame->low))
+    if (row_part(lowest, 0, 1).marks & MARK_RED_ZONE)
         text_add(remarks, " " RED_ZONE_SIGN " red zone,");
     text_printf(remarks, " depth %u ", frame->activation.call->depth);
     add_fitted_title(title, frame, pen->area.width - string_width(remarks->string) - 5);
@@ -229,32 +220,31 @@ static void draw_frame_heading(struct pen *pen, const struct frame *frame)
     pen_printf(pen, " %s ", title->string);
 }
 
-void draw_row(struct pen *pen, const struct viewer *viewer, const struct rows *rows, int index)
+void draw_frame_line(struct pen *pen, const struct viewer *viewer, const struct band *band,
+                     const struct line *line)
 {
     static const uint8_t colours[] = {CYAN, MAGENTA, GREEN};
-    const struct frame *frame = &rows->frame;
-    const struct row *row = &rows->list[index];
+    const struct frame *frame = &band->frame;
     pen->style = STYLE(colours[frame->activation.call->depth % COUNT_OF(colours)] + BRIGHT, BLACK);
-    if (row->kind == ROW_LIBRARY) {
+    if (line->kind == LINE_LIBRARY) {
         pen->style = STYLE_PLAIN;
         pen_printf(pen, "│ ... %" PRIuWORD " bytes of the library's frames", frame->library_above);
         return;
     }
-    pen_add(pen, row->kind == ROW_HEADING ? "├" : "│");
-    if (row->kind == ROW_HEADING)
-        draw_frame_heading(pen, frame);
-    else if (row->kind == ROW_HELD)
-        draw_held(pen, frame, &rows->held[row->index]);
+    pen_add(pen, line->kind == LINE_HEADING ? "├" : "│");
+    if (line->kind == LINE_HEADING)
+        draw_frame_heading(pen, band);
+    else if (line->kind == LINE_HELD)
+        draw_held(pen, frame, &line->row->held);
     else
-        draw_slot(pen, viewer, frame, &rows->slots->list[row->index], row);
+        draw_slot(pen, viewer->selection, line);
 }
 
-void draw_dead_row(struct pen *pen, const struct moment *now, word_t address, uint32_t size,
-                   const char *meaning)
+void draw_dead_row(struct pen *pen, const struct row *row, const char *meaning)
 {
-    draw_address(pen, address);
-    draw_contents(pen, now, address, size);
-    draw_pointers(pen, now, address, size);
+    draw_address(pen, row->address);
+    draw_contents(pen, row);
+    draw_pointers(pen, row);
     pen_add(pen, meaning);
     pen_fill(pen, ' ', pen->area.width);
 }

@@ -2,17 +2,20 @@
 
 #include "lib/explain/names.h"
 #include "lib/explain/value.h"
-#include "lib/views/stepper/labels.h"
+#include "lib/scene/words.h"
 
-bool selected_slot(const struct viewer *viewer, struct frame *frame, struct slot *slot)
+static const struct row *slot_in(const struct frame *frame, word_t address)
 {
-    const struct selection *selection = &viewer->selection;
-    if (!selection->size || !frame_containing(frame, &viewer->now, selection->address))
-        return false;
-    const struct slot *found = slot_at(labels_of(frame), selection->address);
-    if (found)
-        *slot = *found;
-    return found;
+    const struct band *band = kept_band(frame);
+    return row_at(band->rows, band->count, address);
+}
+
+const struct row *selected_slot(const struct viewer *viewer)
+{
+    struct frame frame;
+    word_t address = viewer->selection.address;
+    bool is_live = viewer->selection.size && frame_containing(&frame, &viewer->now, address);
+    return is_live ? slot_in(&frame, address) : NULL;
 }
 
 const struct map_global *selected_global(const struct viewer *viewer)
@@ -23,7 +26,7 @@ const struct map_global *selected_global(const struct viewer *viewer)
 
 static void select_at(struct viewer *viewer, const struct frame *frame, word_t address)
 {
-    const struct slot *slot = slot_at(labels_of(frame), address);
+    const struct row *slot = slot_in(frame, address);
     if (slot)
         viewer->selection = (struct selection){slot->address, slot->size};
 }
@@ -44,9 +47,9 @@ static void select_first(struct viewer *viewer)
     struct frame frame = viewer->innermost;
     if (!viewer->has_frame || (frame.low >= frame.high && !next_frame(&frame, true)))
         return;
-    const struct slots *slots = labels_of(&frame);
-    for (const struct slot *slot = slots->list; slot < slots->list + slots->count; slot++) {
-        if (slot_is_damaged(&frame, slot)) {
+    const struct band *band = kept_band(&frame);
+    for (const struct row *slot = band->rows; slot < band->rows + band->count; slot++) {
+        if (slot->marks & MARK_DAMAGED) {
             select_at(viewer, &frame, slot->address);
             return;
         }
@@ -57,13 +60,13 @@ static void select_first(struct viewer *viewer)
 
 void select_slot(struct viewer *viewer, bool higher)
 {
-    struct frame frame;
-    struct slot slot;
-    if (!selected_slot(viewer, &frame, &slot)) {
+    const struct row *slot = selected_slot(viewer);
+    if (!slot) {
         select_first(viewer);
         return;
     }
-    word_t next = higher ? slot.address + slot.size : slot.address - 1;
+    struct frame frame = slot->band->frame;
+    word_t next = higher ? slot->address + slot->size : slot->address - 1;
     if (next >= frame.low && next < frame.high)
         select_at(viewer, &frame, next);
     else if (next_frame(&frame, higher))
@@ -72,9 +75,9 @@ void select_slot(struct viewer *viewer, bool higher)
 
 void select_frame(struct viewer *viewer, bool higher)
 {
-    struct frame frame;
-    struct slot slot;
-    if (!selected_slot(viewer, &frame, &slot))
+    const struct row *slot = selected_slot(viewer);
+    struct frame frame = slot ? slot->band->frame : viewer->innermost;
+    if (!slot)
         select_first(viewer);
     else if (next_frame(&frame, higher))
         select_at(viewer, &frame, MAX(frame.activation.call->cfa - WORD, frame.low));
@@ -98,20 +101,16 @@ void select_global(struct viewer *viewer, int distance)
 
 struct selection selection_extent(const struct viewer *viewer)
 {
-    struct frame frame;
-    struct slot slot;
-    return selected_slot(viewer, &frame, &slot) ? (struct selection){slot.address, slot.size}
-                                                : viewer->selection;
+    const struct row *slot = selected_slot(viewer);
+    return slot ? (struct selection){slot->address, slot->size} : viewer->selection;
 }
 
 uint32_t selection_stamp(const struct viewer *viewer)
 {
-    struct frame frame;
-    struct slot slot;
-    if (selected_slot(viewer, &frame, &slot))
-        return slot.stamp;
-    return history_stamp(&viewer->now.recording->history, viewer->now.step,
-                         viewer->selection.address, viewer->selection.size);
+    const struct row *slot = selected_slot(viewer);
+    return slot ? slot->stamp
+                : history_stamp(&viewer->now.recording->history, viewer->now.step,
+                                viewer->selection.address, viewer->selection.size);
 }
 
 static void describe_writer(struct text *text, const struct viewer *viewer, bool is_stale)
@@ -132,15 +131,14 @@ static void describe_writer(struct text *text, const struct viewer *viewer, bool
 
 void describe_selection(struct text *text, const struct viewer *viewer)
 {
-    struct frame frame;
-    struct slot slot;
     const struct map_global *global = selected_global(viewer);
-    bool is_slot = selected_slot(viewer, &frame, &slot);
-    if (is_slot) {
-        text_printf(text, "%" PRIxWORD " in ", slot.address);
-        add_call_name(text, viewer->now.recording, frame.activation.call);
-        text_add(text, slot.kind == SLOT_ARGUMENT && slot.variable ? ", an argument: " : ": ");
-        slot_meaning(text, &frame, &slot);
+    const struct row *row = selected_slot(viewer);
+    if (row) {
+        text_printf(text, "%" PRIxWORD " in ", row->address);
+        band_name(text, row->band);
+        text_add(text,
+                 row->slot.kind == SLOT_ARGUMENT && row->slot.variable ? ", an argument: " : ": ");
+        row_meaning(text, row);
     } else if (global) {
         text_printf(text, "%" PRIxWORD ": ", viewer->selection.address);
         add_global(text, &viewer->now, global);
@@ -148,5 +146,5 @@ void describe_selection(struct text *text, const struct viewer *viewer)
         text_printf(text, "%" PRIxWORD " is in no frame at this step", viewer->selection.address);
     }
     text_add(text, ".");
-    describe_writer(text, viewer, is_slot && slot.written == WRITTEN_NO);
+    describe_writer(text, viewer, row && row->marks & MARK_UNWRITTEN);
 }

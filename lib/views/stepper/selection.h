@@ -1,11 +1,11 @@
 /* Choosing a slot or a global, and finding it again at another step. */
 #pragma once
 
-#include "lib/explain/slot.h"
+#include "lib/scene/band.h"
 #include "lib/views/stepper/viewer.h"
 
-/* The selected slot and its frame; false if the selection is in no live frame. */
-bool selected_slot(const struct viewer *viewer, struct frame *frame, struct slot *slot);
+/* NULL if the selection is in no live frame. It lasts as long as a kept_band. */
+const struct row *selected_slot(const struct viewer *viewer);
 
 /* The selected global, or NULL. */
 const struct map_global *selected_global(const struct viewer *viewer);

@@ -6,7 +6,7 @@
  * makes a deep stack cost no more than a shallow one. */
 #include "lib/explain/motion.h"
 #include "lib/views/stepper/panes.h"
-#include "lib/views/stepper/rows.h"
+#include "lib/views/stepper/row.h"
 #include "lib/views/stepper/selection.h"
 
 enum { TALL = 28 };
@@ -24,13 +24,13 @@ struct pane {
     const struct viewer *viewer;
 };
 
-static struct rows rows;
+static struct lines lines;
 
 static void build_at_depth(const struct pane *pane, uint32_t depth)
 {
     struct frame frame;
     frame_at_depth(&frame, &pane->viewer->now, depth);
-    rows_build(&rows, &frame, pane->usual_height >= TALL);
+    lines_build(&lines, &frame, pane->usual_height >= TALL);
 }
 
 /* The most rows that the innermost frame will have. One that fills the pane is slow to label, and
@@ -47,8 +47,8 @@ static int fullest_rows(const struct pane *pane)
         moment_at(&peak, recording, steps[i]);
         if (!frame_innermost(&frame, &peak) || frame.index != call)
             continue;
-        rows_build(&rows, &frame, pane->usual_height >= TALL);
-        most = MAX(most, rows.count);
+        lines_build(&lines, &frame, pane->usual_height >= TALL);
+        most = MAX(most, lines.count);
     }
     return most;
 }
@@ -57,11 +57,11 @@ static int fullest_rows(const struct pane *pane)
  * last step wrote, or else the stack pointer. -1 for none. */
 static int focus_row(const struct viewer *viewer)
 {
-    int row = viewer->selection.size ? rows_find(&rows, viewer->selection.address) : -1;
-    for (uint32_t i = 0; row < 0 && viewer->now.step && i < rows.slots->count; i++)
-        if (rows.slots->list[i].stamp == viewer->now.step)
-            row = rows_find(&rows, rows.slots->list[i].address);
-    return row < 0 ? rows_find(&rows, viewer->now.state.general[REG_SP]) : row;
+    int row = viewer->selection.size ? lines_find(&lines, viewer->selection.address) : -1;
+    for (uint32_t i = 0; row < 0 && i < lines.band->count; i++)
+        if (lines.band->rows[i].marks & MARK_CHANGED)
+            row = lines_find(&lines, lines.band->rows[i].address);
+    return row < 0 ? lines_find(&lines, viewer->now.state.general[REG_SP]) : row;
 }
 
 static struct position usual_top(const struct pane *pane)
@@ -69,13 +69,13 @@ static struct position usual_top(const struct pane *pane)
     int height = pane->area.height, fullest = fullest_rows(pane);
     struct position top = {pane->viewer->innermost.activation.call->depth, 0};
     build_at_depth(pane, top.depth);
-    top.row = MAX(fullest - pane->usual_height, rows.count - height);
+    top.row = MAX(fullest - pane->usual_height, lines.count - height);
     int focus = focus_row(pane->viewer);
     while (top.row > MAX(focus, 0))
         top.row = MAX(top.row - (height - 2), 0);
     while (top.row < 0 && top.depth > 1) {
         build_at_depth(pane, --top.depth);
-        top.row += rows.count;
+        top.row += lines.count;
     }
     top.row = MAX(top.row, 0);
     return top;
@@ -85,13 +85,13 @@ static struct position usual_top(const struct pane *pane)
 static struct position find_top(const struct pane *pane)
 {
     struct position top = usual_top(pane);
-    struct frame frame;
-    struct slot slot;
-    if (!selected_slot(pane->viewer, &frame, &slot) || frame.activation.call->depth > top.depth)
+    const struct row *selected = selected_slot(pane->viewer);
+    if (!selected || selected->band->frame.activation.call->depth > top.depth)
         return top;
-    rows_build(&rows, &frame, pane->usual_height >= TALL);
-    int row = MAX(rows_find(&rows, slot.address + slot.size - 1), 0);
-    while (row && !rows.list[row - 1].size)
+    struct frame frame = selected->band->frame;
+    lines_build(&lines, &frame, pane->usual_height >= TALL);
+    int row = MAX(lines_find(&lines, selected->address + selected->size - 1), 0);
+    while (row && !lines.list[row - 1].size)
         row--;
     if (frame.activation.call->depth < top.depth || row < top.row)
         return (struct position){frame.activation.call->depth, row};
@@ -111,11 +111,11 @@ static int draw_frames(const struct pane *pane, struct position at)
     int line = 0;
     for (; at.depth <= pane->viewer->innermost.activation.call->depth; at.depth++, at.row = 0) {
         build_at_depth(pane, at.depth);
-        for (; at.row < rows.count; at.row++, line++) {
+        for (; at.row < lines.count; at.row++, line++) {
             if (line == pane->area.height)
                 return line + 1;
             struct pen pen = pen_at(pane, line);
-            draw_row(&pen, pane->viewer, &rows, at.row);
+            draw_frame_line(&pen, pane->viewer, lines.band, &lines.list[at.row]);
         }
     }
     return line;
@@ -166,11 +166,11 @@ void draw_stack(struct grid *grid, struct area area, int covered, const struct v
         return;
     }
     struct position top = find_top(&pane);
-    int lines = draw_frames(&pane, top);
-    draw_titles(&pane, top.depth > 1 || top.row, lines > pane.area.height);
-    struct pen below = pen_at(&pane, lines);
+    int used = draw_frames(&pane, top);
+    draw_titles(&pane, top.depth > 1 || top.row, used > pane.area.height);
+    struct pen below = pen_at(&pane, used);
     if (viewer->now.step == 0)
-        draw_introduction(&pane, lines);
+        draw_introduction(&pane, used);
     else
         draw_dead_stack(&below, viewer->is_flipped ? -1 : 1, viewer);
 }

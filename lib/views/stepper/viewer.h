@@ -49,17 +49,6 @@ struct viewer {
     struct verdict verdict;
 };
 
-void viewer_start(struct viewer *viewer, const struct recording *recording);
-
-/* False when the user leaves. */
-bool viewer_key(struct viewer *viewer, int key);
-
-/* No key came in time. False when it has played to the end, and the next program is due. */
-bool viewer_silence(struct viewer *viewer, bool is_unattended);
-
-/* How many milliseconds the present step stays on show while it plays by itself. */
-uint32_t viewer_reading_time(const struct viewer *viewer);
-
 /* The question that predict mode has open; false if there is none. */
 static inline bool viewer_question(const struct viewer *viewer, struct question *question)
 {

@@ -1,10 +1,8 @@
-/* What the keys do. */
-#include "lib/views/stepper/viewer.h"
+#include "lib/views/stepper/controls.h"
 
 #include "lib/explain/motion.h"
 #include "lib/explain/reading.h"
 #include "lib/views/screen/keys.h"
-#include "lib/views/stepper/labels.h"
 #include "lib/views/stepper/panes.h"
 #include "lib/views/stepper/selection.h"
 
@@ -203,7 +201,7 @@ uint32_t viewer_reading_time(const struct viewer *viewer)
 
 void viewer_start(struct viewer *viewer, const struct recording *recording)
 {
-    labels_forget();
+    forget_bands();
     viewer->now.recording = recording;
     viewer->registers_used = registers_used(&recording->map);
     viewer->selection.size = 0;

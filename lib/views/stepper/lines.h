@@ -1,0 +1,38 @@
+/* A frame's rows as lines of the stack pane, highest address first.
+ *
+ * A frame's heading stands at its return address, below its stack arguments. So when a CALL turns
+ * outgoing slots into the callee's arguments, they stay on the lines where they were. */
+#pragma once
+
+#include "lib/scene/band.h"
+
+enum line_kind {
+    LINE_LIBRARY, /* stands for the library's frames above this one */
+    LINE_HEADING,
+    LINE_HELD,   /* a value in a register */
+    LINE_SLOT,   /* a slot, or one word of it */
+    LINE_ELIDED, /* the middle of a long slot */
+};
+
+struct line {
+    enum line_kind kind;
+    const struct row *row;
+    uint32_t offset, size; /* the part of the slot */
+};
+
+#define LINES_IN_SLOT 8u
+
+/* Large: keep it static. */
+struct lines {
+    const struct band *band; /* see kept_band */
+    struct band registers;
+    struct row held[HELD_LIMIT];
+    struct line list[SLOT_LIMIT * LINES_IN_SLOT + HELD_LIMIT + 2];
+    int count;
+};
+
+/* In a `tall` pane, longer slots are shown word by word. */
+void lines_build(struct lines *lines, const struct frame *frame, bool tall);
+
+/* The line that shows `address`, or -1. */
+int lines_find(const struct lines *lines, word_t address);
