@@ -20,7 +20,7 @@ KERNEL_LINK := -nostdlib -static -no-pie -T linker.ld \
 # The code that runs at every step is optimised as one piece, so that the trap handler can take all
 # of it in: under QEMU each call and return costs as much as dozens of other instructions, and so
 # does each round of a rep prefix. Allocating registers for the whole handler at once spills fewer.
-RECORDER_SOURCES := $(wildcard lib/record/*.c kernel/trace/*.c)
+RECORDER_SOURCES := lib/record/recorder.c kernel/trace/stepping.c
 RECORDER_FLAGS := -flto -mstringop-strategy=unrolled_loop -fstrict-aliasing \
 	-fira-region=one -fno-align-jumps -fno-align-loops -fno-align-labels
 

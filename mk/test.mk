@@ -6,25 +6,50 @@ PYTEST_FLAGS ?= -n auto
 
 UNIT_CFLAGS := -std=gnu11 -g -O1 -I. $(WARNINGS) -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
-UNIT_TESTS := $(patsubst tests/unit/%.c,build/unit/%,$(wildcard tests/unit/test_*.c))
-UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
-UNIT_OBJECTS := $(patsubst %.c,build/unit/%.o,$(LIB_SOURCES) $(UNIT_SUPPORT))
+
+# A unit test that reads real recordings is built for both word sizes, and any other for 64 bits.
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit-64/%) $(patsubst tests/unit/%.c,\
+	build/unit-32/%,$(shell grep -l recordings.h $(UNIT_SOURCES)))
+
+# Labs and programs whose recordings they get.
+RECORDED := whacky swap recursion overflow canary dangling alloca nested optimized redzone \
+	returns sections varargs $(patsubst %,tests/programs/oracle/%.c,callbacks dynamic shapes values)
+recording_of = build/recordings/$1/$(basename $(notdir $2))
+RECORDINGS := $(foreach bits,32 64,$(foreach each,$(RECORDED),$(call recording_of,$(bits),$(each))))
 
 .PHONY: test test-unit
 
 test: all test-unit
 	$(PYTHON) -m pytest $(PYTEST_FLAGS) tests
 
-test-unit: $(UNIT_TESTS)
-	@set -e; for test in $^; do echo $$test; $$test; done
+test-unit: $(UNIT_TESTS) $(RECORDINGS)
+	@set -e; for test in $(UNIT_TESTS); do echo $$test; $$test; done
 
-$(UNIT_TESTS): build/unit/%: build/unit/tests/unit/%.o $(UNIT_OBJECTS)
-	@echo "  LINK  $@"
-	@$(CC) $(UNIT_CFLAGS) -o $@ $^ -lcmocka -lm
+build/save-recording: build/host/tests/unit/save_recording.o \
+		$(filter-out build/host-%,$(TOOL_OBJECTS)) | build/labs
+	@$(CC) $(LDFLAGS) -o $@ $^ $(TOOL_LIBRARIES)
 
-build/unit/%.o: %.c
-	@echo "  CC    $@"
-	@mkdir -p $(@D)
-	@$(CC) $(UNIT_CFLAGS) -MMD -MP -c -o $@ $<
+define recording_rule
+$(call recording_of,$1,$2): $(wildcard $2 labs/$2.*) build/save-recording $(KERNELS)
+	@mkdir -p $$(@D)
+	@CC=gcc build/save-recording run $2 -m$1 -w -lm --no-intro > $$@
+endef
 
--include $(UNIT_OBJECTS:.o=.d) $(wildcard build/unit/tests/unit/*.d)
+define unit_rules
+build/unit-$1/test_%: build/unit-$1/tests/unit/test_%.o \
+		$(patsubst %.c,build/unit-$1/%.o,$(LIB_SOURCES) tests/unit/recordings.c)
+	@echo "  LINK  $$@"
+	@$(CC) $(UNIT_CFLAGS) -o $$@ $$^ -lcmocka -lm
+
+build/unit-$1/%.o: %.c
+	@echo "  CC    $$@"
+	@mkdir -p $$(@D)
+	@$(CC) $(UNIT_CFLAGS) -DWORD_BITS=$1 -MMD -MP -c -o $$@ $$<
+
+.PRECIOUS: build/unit-$1/%.o
+-include $(patsubst %.c,build/unit-$1/%.d,$(LIB_SOURCES) $(wildcard tests/unit/*.c))
+endef
+
+$(foreach bits,32 64,$(eval $(call unit_rules,$(bits)))\
+	$(foreach each,$(RECORDED),$(eval $(call recording_rule,$(bits),$(each)))))

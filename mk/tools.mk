@@ -1,7 +1,9 @@
 # The framewalk command, and the targets that only call it.
 
-TOOL_SOURCES := $(wildcard tools/*.c tools/*/*.c)
-TOOL_OBJECTS := $(TOOL_SOURCES:%.c=build/host/%.o)
+SIZED_SOURCES := tools/output/explain.c $(LIB_SOURCES)
+TOOL_SOURCES := $(filter-out $(SIZED_SOURCES),$(wildcard tools/*.c tools/*/*.c)) \
+	lib/base/escape.c lib/base/text.c lib/format/options.c
+TOOL_OBJECTS := $(TOOL_SOURCES:%.c=build/host/%.o) build/host-32.o build/host-64.o
 TOOL_MODULES := gio-2.0 libdw libelf libarchive jansson
 
 # The shell runs pkg-config inside each recipe, when its packages are sure to be there. Warnings
@@ -18,7 +20,7 @@ CORE_LABS = $(shell awk '!/^\043/ && $$2 == "core" { print $$1 }' labs/course.tx
 all: build/framewalk
 
 run: all
-	@build/framewalk run $(CORE_LABS)
+	@FRAMEWALK_KERNEL_OPTIONS=explain=kernel build/framewalk run $(CORE_LABS)
 
 step: all
 	@build/framewalk step
@@ -36,5 +38,21 @@ build/host/%.o: %.c Makefile
 	@echo "  CC    $@"
 	@mkdir -p $(@D)
 	@$(CC) $(TOOL_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# lib/ goes into the command once for each word size. Each build is one object that hides all its
+# names but one, so the two do not clash.
+define sized_rules
+build/host-$1/%.o: %.c Makefile
+	@echo "  CC    $$@"
+	@mkdir -p $$(@D)
+	@$$(CC) $$(TOOL_CFLAGS) $$(CFLAGS) -DWORD_BITS=$1 -fno-strict-aliasing -MMD -MP -c -o $$@ $$<
+
+build/host-$1.o: $$(SIZED_SOURCES:%.c=build/host-$1/%.o)
+	@$$(CC) -r -nostdlib -o $$@ $$^
+	@objcopy --keep-global-symbol=explain_$1 $$@
+
+-include $$(SIZED_SOURCES:%.c=build/host-$1/%.d)
+endef
+$(foreach bits,32 64,$(eval $(call sized_rules,$(bits))))
 
 -include $(TOOL_OBJECTS:.o=.d)

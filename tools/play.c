@@ -4,6 +4,7 @@
 #include "tools/base/files.h"
 #include "tools/machine/boot_archive.h"
 #include "tools/machine/relay.h"
+#include "tools/output/explain.h"
 #include "tools/output/pictures.h"
 #include "tools/program/choose.h"
 #include "tools/program/compile.h"
@@ -22,6 +23,8 @@ static GString *hosted_options(const struct performance *performance)
     GString *options = request_kernel_options(request);
     g_string_append(options, " host exit");
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
+    if (request->command == COMMAND_RUN && !request->svg_path && !request->html_path)
+        g_string_append(options, " explain=host");
     if (performance->terminal) {
         unsigned columns = 0, rows = 0;
         terminal_size(&columns, &rows);
@@ -39,6 +42,31 @@ static GString *hosted_options(const struct performance *performance)
     if (extra)
         g_string_append_printf(options, " %s", extra);
     return options;
+}
+
+/* The kernel has sent a parcel for each program that it ran. The status is the first that is not 0.
+ */
+static int explain_all(const struct request *request, const char *kernel_options,
+                       struct program *const *programs, unsigned count,
+                       const GByteArray *recordings, GError **error)
+{
+    struct options options;
+    TEXT(reported_by_kernel, 1);
+    options_parse(&options, kernel_options, reported_by_kernel);
+    int result = 0;
+    for (struct bytes rest = {recordings->data, recordings->len}; rest.size && count--;) {
+        const struct program *program = *programs++;
+        if (options.lab[0] && strcmp(options.lab, program->name) != 0)
+            continue;
+        struct explanation wanted = {program->map,       program->at,
+                                     &options,           request->svg_path,
+                                     request->html_path, .follows = rest.data != recordings->data};
+        int status = (program->bits == 64 ? explain_64 : explain_32)(&wanted, &rest, error);
+        if (status < 0)
+            return status;
+        result = result ? result : status;
+    }
+    return result;
 }
 
 static int boot(const struct performance *performance, struct program *const *programs,
@@ -60,7 +88,15 @@ static int boot(const struct performance *performance, struct program *const *pr
     g_autoptr(Qemu) qemu = qemu_start(&machine, error);
     if (!qemu)
         return -1;
-    return relay_until_exit(qemu, request, performance->terminal, performance->pictures, error);
+    if (request->svg_path || request->html_path)
+        return relay_until_exit(qemu, request, performance->terminal, performance->pictures, error);
+
+    g_autoptr(GByteArray) recordings = g_byte_array_new();
+    int status = relay_until_exit(qemu, request, performance->terminal, recordings, error);
+    if (status < 0)
+        return status;
+    int explained = explain_all(request, options->str, programs, count, recordings, error);
+    return status && explained >= 0 ? status : explained;
 }
 
 /* The status is the first that is not 0. */

@@ -46,7 +46,9 @@ bool console_init(const struct options *options)
     plain_line_ends = options->host;
     serial_init(options->host);
     scrollback_init();
-    bool has_virtio = (options->virtio || options->svg || options->html) && virtio_init();
+    bool has_virtio =
+        (options->virtio || options->svg || options->html || options->explain == EXPLAIN_IN_HOST) &&
+        virtio_init();
     if (options->virtio && has_virtio)
         log_text = (struct text){buffer, 0, VIRTIO_BUFFER, drain_to_virtio};
     return has_virtio || !options->virtio;

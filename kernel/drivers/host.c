@@ -35,9 +35,9 @@ void host_tell(const char *format, ...)
     send(DEBUG_CONSOLE, "\n");
 }
 
-void host_send_picture(const char *bytes, size_t size)
+void host_send_recording(const char *bytes, size_t size)
 {
-    virtio_write(VIRTIO_PICTURE, bytes, size);
+    virtio_write(VIRTIO_RECORDING, bytes, size);
 }
 
 void host_exit(int status)

@@ -13,7 +13,7 @@ void host_init(const struct options *options);
 void host_tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Sends bytes to virtio port 2. */
-void host_send_picture(const char *bytes, size_t size);
+void host_send_recording(const char *bytes, size_t size);
 
 /* Ends the boot: flushes the log, tells the host, and leaves QEMU if the `exit` option allows it.
  * Otherwise the log stays on the screen, to be paged. */

@@ -42,7 +42,7 @@ struct ring {
 static struct queue {
     volatile struct descriptor *descriptor;
     volatile struct ring *offered, *used;
-} queues[VIRTIO_PICTURE + 1];
+} queues[VIRTIO_RECORDING + 1];
 
 static uint16_t device;
 static unsigned line;
@@ -101,7 +101,7 @@ bool virtio_init(void)
     port_write8(device + DEVICE_STATUS, STATUS_RESET);
     port_write8(device + DEVICE_STATUS, STATUS_SEEN | STATUS_KNOWN);
     port_write32(device + DRIVER_FEATURES, FEATURE_MANY_PORTS);
-    bool created = create_queue(VIRTIO_LOG) && create_queue(VIRTIO_PICTURE);
+    bool created = create_queue(VIRTIO_LOG) && create_queue(VIRTIO_RECORDING);
     port_write8(device + DEVICE_STATUS, STATUS_SEEN | STATUS_KNOWN | STATUS_READY);
     irq_set_handler(line, lower_interrupt);
     return created;

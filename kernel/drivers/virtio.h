@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum virtio_port { VIRTIO_LOG = 1, VIRTIO_PICTURE = 2 };
+enum virtio_port { VIRTIO_LOG = 1, VIRTIO_RECORDING = 2 };
 
 /* False if the machine has no such device. Writes then do nothing. */
 bool virtio_init(void);

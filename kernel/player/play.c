@@ -5,11 +5,7 @@
 #include "kernel/player/stepper.h"
 #include "kernel/trace/trace.h"
 #include "kernel/views/picture.h"
-#include "lib/explain/finding.h"
-#include "lib/explain/landmark.h"
-#include "lib/views/log/log.h"
-
-extern struct text *log_out;
+#include "lib/views/report.h"
 
 static const char *program_name(const struct program *program)
 {
@@ -26,16 +22,16 @@ static _Noreturn void fail(const char *what, const char *name, const char *reaso
     host_fail(message->string);
 }
 
-static uint32_t chosen_moment(const struct recording *recording, const struct program *program)
+static int explain(const struct program *program, const struct options *options)
 {
-    if (!program->at.data || !recording->states.count)
-        return NO_STEP;
+    const struct recording *recording = trace_replay();
+    uint32_t chosen;
     TEXT(error, 400);
-    text_add(error, "--at ");
-    uint32_t step = named_landmark(recording, program->at, error);
-    if (step == NO_STEP)
+    if (!report_moment(recording, program->at, &chosen, error))
         host_fail(error->string);
-    return step;
+    report_run(console, recording, options, chosen);
+    picture_send(recording, options, chosen);
+    return report_status(recording, options);
 }
 
 static int play_program(struct bytes archive, const struct program *program,
@@ -43,23 +39,13 @@ static int play_program(struct bytes archive, const struct program *program,
 {
     const char *error;
     console_flush();
-    const struct recording *recording = trace_program(archive, program, options, NULL, &error);
-    if (!recording)
+    const struct parcel *parcel = trace_program(archive, program, options, NULL, &error);
+    if (!parcel)
         fail("cannot run ", program_name(program), error);
-    log_out = console;
-    uint32_t chosen = chosen_moment(recording, program);
-    if (options->view == VIEW_JSON)
-        show_json(recording, options, chosen);
-    else
-        show_log(recording, options, chosen);
-    console_flush();
-    picture_send(recording, options, chosen);
-
-    int status = ending_status(recording);
-    if (options->error_exitcode && recording->findings.count)
-        status = (int)options->error_exitcode;
-    trace_forget();
-    return status;
+    if (options->explain == EXPLAIN_IN_KERNEL)
+        return explain(program, options);
+    parcel_write(parcel, host_send_recording);
+    return 0;
 }
 
 /* Of several programs, the first that fails gives the status. */
@@ -77,7 +63,7 @@ int play_archive(struct bytes archive, const struct options *options)
     for (unsigned index = 0; archive_program(archive, index, &program); index++) {
         if (options->lab[0] && strcmp(options->lab, program_name(&program)) != 0)
             continue;
-        if (played++ && options->view == VIEW_LOG)
+        if (played++ && options->view == VIEW_LOG && options->explain == EXPLAIN_IN_KERNEL)
             print("\n");
         int program_status = play_program(archive, &program, options);
         status = status ? status : program_status;

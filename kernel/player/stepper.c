@@ -42,8 +42,8 @@ static bool show_program(const struct options *options)
     ask_prepare(map);
     const char *error = NULL;
     input_take_stop();
-    const struct recording *recording =
-        trace_program(menu.archive, &program, options, ask_for_input, &error);
+    bool has_run = trace_program(menu.archive, &program, options, ask_for_input, &error);
+    const struct recording *recording = has_run ? trace_replay() : NULL;
     bool can_show = recording && recording->states.count;
     if (can_show) {
         show_recording(recording);
@@ -54,7 +54,6 @@ static bool show_program(const struct options *options)
         if (recording)
             ending_message(&notice, recording);
     }
-    trace_forget();
     return can_show;
 }
 

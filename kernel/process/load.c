@@ -11,8 +11,6 @@
 
 #define PIE_BASE ((uintptr_t)(WORD == 4 ? PIE_BASE_32 : PIE_BASE_64))
 
-static const char program_name[] = "the program";
-
 static unsigned access_of(unsigned flags)
 {
     return (flags & ELF_READ ? PAGE_READ : 0) | (flags & ELF_WRITE ? PAGE_WRITE : 0) |

@@ -4,22 +4,17 @@
 
 #include "kernel/base/memory.h"
 
-#define SHARE_DIVISOR 2
+#define SHARE_PERCENT 95 /* of the free memory; the rest is for the kernel's tables */
 
-static size_t share, used, freed_count; /* in pages */
+static size_t share, used; /* in pages */
 static void *freed;
 
 size_t pool_reset(void)
 {
-    share = memory_free_bytes() / SHARE_DIVISOR / PAGE_SIZE;
-    used = freed_count = 0;
+    share = memory_free_bytes() / PAGE_SIZE * SHARE_PERCENT / 100;
+    used = 0;
     freed = NULL;
     return share;
-}
-
-size_t pool_promised_bytes(void)
-{
-    return (share - MIN(used + freed_count, share)) * PAGE_SIZE;
 }
 
 void *pool_take(void)
@@ -29,7 +24,6 @@ void *pool_take(void)
     void *page = freed;
     if (page) {
         freed = *(void **)page;
-        freed_count--;
     } else {
         page = memory_take_dirty(PAGE_SIZE);
     }
@@ -41,7 +35,6 @@ void pool_give_back(void *page)
 {
     *(void **)page = freed;
     freed = page;
-    freed_count++;
     used--;
 }
 

@@ -1,14 +1,11 @@
 /* The program's share of physical memory: its pages, its page tables and its scratch files.
- * The rest is left for the recording, so a program that eats all it can is still explained. */
+ * The recorder has its own, so a program that eats all it can is still explained. */
 #pragma once
 
 #include "kernel/cpu/paging.h"
 
 /* Starts afresh. Returns how many pages the share holds. */
 size_t pool_reset(void);
-
-/* How much of the share is still to come out of free memory. */
-size_t pool_promised_bytes(void);
 
 /* A page with any contents, or NULL when the share is used up. */
 void *pool_take(void);

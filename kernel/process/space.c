@@ -6,7 +6,7 @@
 
 #define MAX_REGIONS 4096
 
-const char heap_name[] = "the heap";
+const char heap_name[] = "the heap", program_name[] = "the program";
 
 struct regions space;
 
@@ -46,13 +46,13 @@ static unsigned granted(unsigned access)
 bool space_map(struct region region)
 {
     bool replaces = !regions_are_free(&space, region.start, region.end);
+    struct region asked = {region.start, region.end, region.access, region.name, {0}};
     region.access = granted(region.access);
     if (!regions_add(&space, region))
         return false;
     if (replaces)
         pages_remove(region.start, region.end);
-    regions_add(&history,
-                (struct region){.start = region.start, .end = region.end, .name = region.name});
+    regions_add(&history, asked);
     return true;
 }
 
@@ -137,10 +137,7 @@ bool process_is_code(uintptr_t address)
     return region_allowing(address, PAGE_EXECUTE) != NULL;
 }
 
-const char *process_region_name(uintptr_t address)
+const struct regions *process_mappings(void)
 {
-    const struct region *region = regions_at(&space, address);
-    if (!region)
-        region = regions_at(&history, address);
-    return region ? region->name : NULL;
+    return &history;
 }

@@ -16,7 +16,7 @@
 #define LOWEST_ADDRESS 0x10000u /* keeps a null pointer, plus a field's offset, unmapped */
 #define MAPPINGS_TOP   (STACK_LIMIT - STACK_GUARD)
 
-extern const char heap_name[];
+extern const char heap_name[], program_name[];
 
 /* To look at; the functions below change it. */
 extern struct regions space;
@@ -45,6 +45,6 @@ bool process_read(void *to, uintptr_t address, size_t size);
 /* Whether the program may run code at `address`. */
 bool process_is_code(uintptr_t address);
 
-/* What `address` is or was part of: "libc.so.6", "the heap" (brk or anonymous mmap), "the stack",
- * "the program"; NULL for nothing. The string lasts until process_unload. */
-const char *process_region_name(uintptr_t address);
+/* All that was ever mapped, each with the access that was asked for and a name: "libc.so.6", "the
+ * heap" (brk or anonymous mmap), "the stack", program_name. It lasts until process_unload. */
+const struct regions *process_mappings(void);

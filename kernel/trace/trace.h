@@ -1,7 +1,7 @@
-/* Running a program under the trap flag.
+/* Recording a program's run.
  *
  * Start-up runs at full speed, to a breakpoint on main. From there the CPU traps after every
- * instruction, and each trap goes to the recorder in lib/record/. */
+ * instruction (stepping.c), and the recorder in lib/record/ notes what changed (observe.c). */
 #pragma once
 
 #include "lib/format/archive.h"
@@ -12,10 +12,11 @@
  * Returns the number of bytes; 0 ends the input. */
 typedef size_t input_source(const struct output *so_far, char *buffer, size_t size);
 
-/* Runs the program to its end. Returns its recording, or NULL with the reason in *error. `ask` may
- * be NULL. The recording, and all memory taken after it, lasts until trace_forget, which must be
- * called either way. */
-const struct recording *trace_program(struct bytes archive, const struct program *program,
-                                      const struct options *options, input_source *ask,
-                                      const char **error);
-void trace_forget(void);
+/* Runs the program to its end. Returns what was recorded, or NULL with the reason in *error. `ask`
+ * may be NULL. Each call takes back all memory that was taken since the one before. */
+const struct parcel *trace_program(struct bytes archive, const struct program *program,
+                                   const struct options *options, input_source *ask,
+                                   const char **error);
+
+/* The latest parcel as a checked recording, for the kernel's own views. */
+const struct recording *trace_replay(void);

@@ -15,7 +15,7 @@ static struct known {
 static uint32_t latest_id;
 
 static char stream_buffer[32 * 1024], part_buffer[64 * 1024];
-static struct text stream = {stream_buffer, 0, sizeof stream_buffer, host_send_picture};
+static struct text stream = {stream_buffer, 0, sizeof stream_buffer, host_send_recording};
 static struct text part = {part_buffer, 0, sizeof part_buffer, NULL};
 
 void document_begin(void)

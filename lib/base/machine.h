@@ -63,8 +63,11 @@ typedef word_t __attribute__((aligned(1), may_alias)) loose_word; /* see bytes.h
 #define SELDOM __attribute__((noinline, cold))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b)       ((a) < (b) ? (a) : (b))
-#define MAX(a, b)       ((a) > (b) ? (a) : (b))
+
+#ifndef MIN /* GLib has the same */
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
 
 /* "esp" or "rsp", "xmm3", "st0": the name at this build's word size. `number` < REG_NONE. */
 const char *register_name(unsigned number);

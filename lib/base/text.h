@@ -28,6 +28,9 @@ struct text {
         name##_buffer, 0, size, NULL                                                               \
     }
 
+/* A `struct text *` that writes into an array, from its start. */
+#define TEXT_IN(array) (&(struct text){(array), 0, sizeof(array), NULL})
+
 void text_add(struct text *text, const char *string);
 void text_add_char(struct text *text, char character);
 void text_add_bytes(struct text *text, const char *bytes, size_t size);

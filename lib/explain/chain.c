@@ -136,7 +136,7 @@ bool chain_difference(struct text *text, const struct moment *moment)
     struct frame frame;
     if (!frame_innermost(&frame, moment))
         return false;
-    if (frame.activation.step != moment->step && moment->recording->pending_length) {
+    if (frame.activation.step != moment->step && moment->recording->ends_in_library) {
         text_printf(text, "a library is running, and it uses %s for other things than the chain.",
                     register_name(REG_BP));
         return true;

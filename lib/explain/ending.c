@@ -6,7 +6,7 @@
 
 void refusal_message(struct text *text, const struct refusal *refusal)
 {
-    if (refusal->name)
+    if (refusal->name[0])
         text_printf(text, "The program made the system call %s", refusal->name);
     else
         text_printf(text, "The program made system call number %" PRIuWORD, refusal->number);
@@ -44,8 +44,11 @@ static bool ran_code_on_stack(const struct recording *recording)
 
 bool run_note(struct text *text, const struct recording *recording, unsigned index)
 {
-    if (recording->cut && index-- == 0)
+    if (recording->cut && recording->cut != CUT_BY_EXCERPT && index-- == 0)
         add_cut(text, recording);
+    else if (recording->checked < recording->steps && index-- == 0)
+        text_printf(text, "The checks stop after %u steps, where the machine's memory ran out.",
+                    recording->checked);
     else if (recording->output.dropped && index-- == 0)
         text_printf(text, "Only the first %u bytes of output were kept; %llu more were dropped.",
                     recording->output.size, (unsigned long long)recording->output.dropped);

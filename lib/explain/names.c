@@ -27,7 +27,7 @@ static void add_offset(struct text *text, word_t offset)
 
 static bool add_region_name(struct text *text, const struct recording *recording, word_t address)
 {
-    const char *name = recording->region_name ? recording->region_name(address) : NULL;
+    const char *name = recording_range_name(recording, address);
     if (name)
         text_add_safe(text, name, strlen(name));
     return name;

@@ -11,41 +11,39 @@
 #define MAX_EXIT_CODE     255
 #define MAX_TERMINAL_SIZE 65535
 
-enum kind { SWITCH, NUMBER, VIEW, SHOW, LAB };
+enum kind { SWITCH, NUMBER, CHOICE, LAB };
 
 struct option {
     const char *name;
     enum kind kind;
-    size_t field; /* of a switch or a number */
+    size_t field;
     uint32_t maximum;
+    const char *choices[4]; /* in the order of their enum */
 };
 
 #define FIELD(name) offsetof(struct options, name)
 
 static const struct option known_options[] = {
-    {"view", VIEW, 0, 0},
-    {"show", SHOW, 0, 0},
-    {"lab", LAB, 0, 0},
-    {"max-steps", NUMBER, FIELD(max_steps), UINT32_MAX},
-    {"error-exitcode", NUMBER, FIELD(error_exitcode), MAX_EXIT_CODE},
-    {"columns", NUMBER, FIELD(columns), MAX_TERMINAL_SIZE},
-    {"rows", NUMBER, FIELD(rows), MAX_TERMINAL_SIZE},
-    {"intel", SWITCH, FIELD(intel), 0},
-    {"no-intro", SWITCH, FIELD(no_intro), 0},
-    {"autoplay", SWITCH, FIELD(autoplay), 0},
-    {"host", SWITCH, FIELD(host), 0},
-    {"virtio", SWITCH, FIELD(virtio), 0},
-    {"exit", SWITCH, FIELD(exit), 0},
-    {"svg", SWITCH, FIELD(svg), 0},
-    {"html", SWITCH, FIELD(html), 0},
-    {"measure", SWITCH, FIELD(measure), 0},
-    {"ceiling", SWITCH, FIELD(ceiling), 0},
-    {"fault", SWITCH, FIELD(fault), 0},
+    {"view", CHOICE, FIELD(view), .choices = {"log", "json", "stepper"}},
+    {"show", CHOICE, FIELD(show), .choices = {"frames", "steps", "summary"}},
+    {"explain", CHOICE, FIELD(explain), .choices = {"kernel", "host"}},
+    {"lab", LAB, .field = FIELD(lab)},
+    {"max-steps", NUMBER, FIELD(max_steps), .maximum = UINT32_MAX},
+    {"error-exitcode", NUMBER, FIELD(error_exitcode), .maximum = MAX_EXIT_CODE},
+    {"columns", NUMBER, FIELD(columns), .maximum = MAX_TERMINAL_SIZE},
+    {"rows", NUMBER, FIELD(rows), .maximum = MAX_TERMINAL_SIZE},
+    {"intel", SWITCH, .field = FIELD(intel)},
+    {"no-intro", SWITCH, .field = FIELD(no_intro)},
+    {"autoplay", SWITCH, .field = FIELD(autoplay)},
+    {"host", SWITCH, .field = FIELD(host)},
+    {"virtio", SWITCH, .field = FIELD(virtio)},
+    {"exit", SWITCH, .field = FIELD(exit)},
+    {"svg", SWITCH, .field = FIELD(svg)},
+    {"html", SWITCH, .field = FIELD(html)},
+    {"measure", SWITCH, .field = FIELD(measure)},
+    {"ceiling", SWITCH, .field = FIELD(ceiling)},
+    {"fault", SWITCH, .field = FIELD(fault)},
 };
-
-/* In the order of their enums. */
-static const char *const view_names[] = {"log", "json", "stepper", NULL};
-static const char *const show_names[] = {"frames", "steps", "summary", NULL};
 
 static bool is_space(char character)
 {
@@ -141,11 +139,9 @@ static void set_value(struct options *options, const struct option *option, cons
         else
             text_printf(why, "must be shorter than %zu bytes", sizeof options->lab);
     } else {
-        int choice = parse_choice(value, option->kind == VIEW ? view_names : show_names, why);
-        if (choice >= 0 && option->kind == VIEW)
-            options->view = (enum view)choice;
-        else if (choice >= 0)
-            options->show = (enum show)choice;
+        int choice = parse_choice(value, option->choices, why);
+        if (choice >= 0)
+            *(unsigned *)((char *)options + option->field) = (unsigned)choice;
     }
 }
 

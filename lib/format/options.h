@@ -4,6 +4,7 @@
 #include "lib/base/text.h"
 
 enum view { VIEW_LOG, VIEW_JSON, VIEW_STEPPER };
+enum explain { EXPLAIN_IN_KERNEL, EXPLAIN_IN_HOST };
 enum show { SHOW_FRAMES, SHOW_STEPS, SHOW_SUMMARY };
 
 #define DEFAULT_MAX_STEPS 5000000u
@@ -11,6 +12,7 @@ enum show { SHOW_FRAMES, SHOW_STEPS, SHOW_SUMMARY };
 struct options {
     enum view view;          /* view=log|json|stepper */
     enum show show;          /* show=frames|steps|summary */
+    enum explain explain;    /* explain=kernel|host: who writes the log from the recording */
     bool intel;              /* intel */
     bool no_intro;           /* no-intro: leave out the kernel's tour of itself */
     uint32_t max_steps;      /* max-steps=N */

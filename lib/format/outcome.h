@@ -44,5 +44,5 @@ struct outcome {
     /* For a page fault: */
     word_t address;
     enum fault_access access;
-    bool mapped; /* the address belongs to the program, which may not use it in that way */
+    uint32_t mapped; /* the address belongs to the program, which may not use it in that way */
 };

@@ -12,7 +12,8 @@
  * To stop a running program, the host sends HOST_STOP_BYTE to the serial port.
  *
  * Bulk data goes through virtio serial ports, which wait for a slow reader: number 1 carries the
- * log, with the `virtio` option, and number 2 the data for pictures. */
+ * log, with the `virtio` option, and number 2 a parcel (parcel.h) for each program, with
+ * `explain=host`, `svg` or `html`. */
 #pragma once
 
 #define HOST_STOP_BYTE 0x03

@@ -1,5 +1,10 @@
 #include "lib/record/calls.h"
 
+static struct live_call *live_call_at(const struct call_stack *stack, uint32_t level)
+{
+    return LIST_AT(&stack->live, struct live_call, level);
+}
+
 static void link_to_parent(struct call *call, const struct live_call *parent)
 {
     call->parent = parent->index;
@@ -9,10 +14,10 @@ static void link_to_parent(struct call *call, const struct live_call *parent)
         parent->call->depth % FAR_PARENT_SPAN == 0 ? parent->index : parent->call->far_parent;
 }
 
-static struct live_call *begin_call(struct recorder *recorder, enum origin origin,
-                                    uint32_t function, word_t cfa)
+static struct live_call *begin_call(struct call_stack *stack, enum origin origin, uint32_t function,
+                                    word_t cfa)
 {
-    struct recording *recording = &recorder->recording;
+    struct recording *recording = stack->recording;
     struct call *call = LIST_ADD(&recording->calls, struct call, &recording->arena);
     if (!call)
         return NULL;
@@ -23,17 +28,17 @@ static struct live_call *begin_call(struct recorder *recorder, enum origin origi
         .far_parent = NO_CALL,
         .depth = 1,
         .parent_step = NO_STEP,
-        .first = recorder_stamp(recorder),
+        .first = recording->states.count,
         .body = NO_STEP,
         .end = NO_STEP,
         .saves = NO_SAVE,
         .red_zone_from = NO_STEP,
         .origin = (uint8_t)origin,
     };
-    if (recorder->top)
-        link_to_parent(call, recorder->top);
+    if (stack->top)
+        link_to_parent(call, stack->top);
 
-    struct live_call *live = LIST_ADD(&recorder->live, struct live_call, &recording->arena);
+    struct live_call *live = LIST_ADD(&stack->live, struct live_call, &recording->arena);
     if (!live)
         return NULL;
     live->call = call;
@@ -41,34 +46,30 @@ static struct live_call *begin_call(struct recorder *recorder, enum origin origi
     live->step = call->first;
     live->saved = 0;
     live->lowest_save = cfa - WORD;
-    return recorder->top = live;
+    return stack->top = live;
 }
 
-void calls_enter(struct recorder *recorder, enum origin origin, uint32_t function,
+void calls_enter(struct call_stack *stack, enum origin origin, uint32_t function,
                  const word_t *general)
 {
     bool was_called = origin != ORIGIN_ENTRY && origin != ORIGIN_STRAY;
     struct live_call *live =
-        begin_call(recorder, origin, function, general[REG_SP] + (was_called ? WORD : 0));
-    if (!live)
-        return;
-    word_t *entry = live->entry;
-#pragma GCC unroll 16
-    for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
-        if (CALLEE_SAVED >> reg & 1)
-            *entry++ = general[reg];
+        begin_call(stack, origin, function, general[REG_SP] + (was_called ? WORD : 0));
+    if (live)
+        keep_entry_values(live->entry, general);
 }
 
-void calls_leave(struct recorder *recorder)
+static void leave(struct call_stack *stack)
 {
-    recorder->top->call->end = recorder_stamp(recorder);
-    uint32_t count = --recorder->live.count;
-    recorder->top = count ? live_call_at(recorder, count - 1) : NULL;
+    stack->top->call->end = stack->recording->states.count;
+    uint32_t count = --stack->live.count;
+    stack->top = count ? live_call_at(stack, count - 1) : NULL;
 }
 
-SELDOM void calls_unwind(struct recorder *recorder, word_t sp)
+/* Ends every call whose return address the stack pointer has passed, as after longjmp. */
+static void unwind(struct call_stack *stack, word_t sp)
 {
-    for (const struct live_call *top; (top = recorder->top); calls_leave(recorder)) {
+    for (const struct live_call *top; (top = stack->top); leave(stack)) {
         const struct call *call = top->call;
         if (has_return_address(call) ? sp < call->cfa : sp <= call->cfa)
             break;
@@ -77,115 +78,108 @@ SELDOM void calls_unwind(struct recorder *recorder, word_t sp)
     }
 }
 
-bool calls_resume(struct recorder *recorder, uint32_t function)
+/* Library code came back into the middle of `function`: ends the calls above its latest one. The
+ * stack pointer alone misses some after longjmp, which also brings back setjmp's pushed argument.
+ * Returns false if no call of it is live. */
+static bool resume(struct call_stack *stack, uint32_t function)
 {
-    uint32_t count = recorder->live.count;
-    while (count && live_call_at(recorder, count - 1)->call->function != function)
+    uint32_t count = stack->live.count;
+    while (count && live_call_at(stack, count - 1)->call->function != function)
         count--;
-    while (count && recorder->live.count > count)
-        calls_leave(recorder);
+    while (count && stack->live.count > count)
+        leave(stack);
     return count != 0;
 }
 
-SELDOM void calls_follow_jump(struct recorder *recorder, uint32_t function, const word_t *general)
+/* Control reached `function`, which is not the innermost call's, without a CALL. */
+static void follow_jump(struct call_stack *stack, uint32_t function, const word_t *general)
 {
-    calls_unwind(recorder, general[REG_SP]);
-    if (!recorder->top) {
-        calls_enter(recorder, ORIGIN_STRAY, function, general);
+    unwind(stack, general[REG_SP]);
+    if (!stack->top) {
+        calls_enter(stack, ORIGIN_STRAY, function, general);
         return;
     }
-    const struct call *old = recorder->top->call;
+    const struct call *old = stack->top->call;
     /* With its frame still on the stack, the call goes on under another label: a shared exit. */
     bool has_frame = old->function != MAP_NONE && has_return_address(old) &&
                      old->cfa - WORD - general[REG_SP] - 1 < STACK_SIZE;
-    if (old->function == function || (has_frame && function != MAP_NONE && recorder->is_strict))
+    if (old->function == function ||
+        (has_frame && function != MAP_NONE && is_strict(stack->recording)))
         return;
     /* A tail call. The new call takes the old one's place in the live list, and with it the
      * duty to restore the registers in `entry`. */
-    calls_leave(recorder);
-    begin_call(recorder, has_return_address(old) ? ORIGIN_TAIL : old->origin, function, old->cfa);
+    leave(stack);
+    begin_call(stack, has_return_address(old) ? ORIGIN_TAIL : old->origin, function, old->cfa);
 }
 
-SELDOM void calls_follow_stray_return(struct recorder *recorder, uint32_t function,
-                                      const word_t *general)
+/* The same by a RET, which must have used a forged return address. */
+static void follow_stray_return(struct call_stack *stack, uint32_t function, const word_t *general)
 {
-    calls_unwind(recorder, general[REG_SP]);
-    if (!recorder->top || recorder->top->call->function != function)
-        calls_enter(recorder, ORIGIN_STRAY, function, general);
+    unwind(stack, general[REG_SP]);
+    if (!stack->top || stack->top->call->function != function)
+        calls_enter(stack, ORIGIN_STRAY, function, general);
 }
 
-void calls_add_save(struct recorder *recorder, unsigned reg, word_t address)
+/* A RET with the stack pointer astray still ends its call if it finds the way back. */
+static void follow_return(struct call_stack *stack, const struct step *step)
 {
-    struct recording *recording = &recorder->recording;
-    struct live_call *top = recorder->top;
-    if (top->call->cfa - address - 1 >= STACK_SIZE)
-        return;
-    struct save *save = LIST_ADD(&recording->saves, struct save, &recording->arena);
-    if (!save)
-        return;
-    *save = (struct save){(uint32_t)(top->call->cfa - address), recorder_stamp(recorder), NO_STEP,
-                          top->call->saves, (uint8_t)reg};
-    top->call->saves = recording->saves.count - 1;
-    top->saved |= reg == SAVED_CANARY ? 0 : 1u << reg;
-    top->lowest_save = MIN(top->lowest_save, address);
-}
-
-/* Compilers also push registers just to make room, so a store is a save only if the CFI says so,
- * or, without CFI, if it pushes a callee-saved register that still has its entry value. */
-void calls_note_store(struct recorder *recorder, unsigned reg, word_t address, bool is_push)
-{
-    const struct recording *recording = &recorder->recording;
-    const struct live_call *top = recorder->top;
-    if (top->saved >> reg & 1 || top->call->function == MAP_NONE)
-        return;
-    const struct map_function *function = &recording->map.functions[top->call->function];
-    word_t value = recording->states.latest.general[reg];
-    bool in_prologue = recorder->running->flags & INSTRUCTION_PROLOGUE;
-
-    bool is_save;
-    if (function->flags & FUNCTION_REALIGNS && in_prologue && value == top->call->cfa)
-        is_save = true; /* the only way back to the stack as it was before it was realigned */
-    else if (function->flags & FUNCTION_HAS_CFI ? !(function->saved >> reg & 1) : !is_push)
-        is_save = false;
-    else if (CALLEE_SAVED >> reg & 1)
-        is_save = value == top->entry[entry_index(reg)];
+    const struct call *call = stack->top->call;
+    word_t slot = call->cfa - WORD;
+    if (has_return_address(call) &&
+        (step->before.general[REG_SP] == slot ||
+         step->left->pc == history_word(&stack->recording->history, call->first, slot)))
+        leave(stack);
     else
-        is_save = function->flags & FUNCTION_HAS_CFI && in_prologue; /* ms_abi's rsi and rdi */
-    if (is_save)
-        calls_add_save(recorder, reg, address);
+        unwind(stack, step->left->general[REG_SP]);
 }
 
-void calls_release_saves(struct recorder *recorder, word_t sp)
+/* Whether the innermost call left own code from `function`, which may be a label that it jumped to.
+ */
+static bool is_waiting_in(const struct call_stack *stack, uint32_t function)
 {
-    struct live_call *top = recorder->top;
-    top->lowest_save = top->call->cfa - WORD;
-    /* Ended saves at the head of the list are the common case; the bound keeps a function that
-     * pushes and pops in a loop from making this slower each time. */
-    uint32_t index = top->call->saves;
-    for (unsigned seen = 0; index != NO_SAVE && seen < 2 * GENERAL_REGISTERS; seen++) {
-        struct save *save = recording_save(&recorder->recording, index);
-        index = save->older;
-        word_t address = top->call->cfa - save->below_cfa;
-        if (save->end != NO_STEP)
-            continue;
-        if (address >= sp) {
-            top->lowest_save = MIN(top->lowest_save, address);
-        } else {
-            save->end = recorder_stamp(recorder);
-            top->saved &= save->reg == SAVED_CANARY ? ~0u : ~(1u << save->reg);
-        }
-    }
+    const struct recording *recording = stack->recording;
+    if (!stack->top)
+        return false;
+    word_t pc = states_get(&recording->states, stack->top->step).pc;
+    const struct map_instruction *instruction = map_instruction_at(&recording->map, pc);
+    return instruction && instruction->function == function;
 }
 
-int32_t calls_level_of(const struct recorder *recorder, word_t address)
+/* Own code runs again: after a return, after longjmp, or because a library calls it. */
+static void follow_library(struct call_stack *stack, const struct step *step)
 {
-    uint32_t low = 0, high = recorder->live.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (live_call_at(recorder, middle)->call->cfa > address)
-            low = middle + 1;
-        else
-            high = middle;
+    const struct recording *recording = stack->recording;
+    const struct map_instruction *next = code_at(&recording->code, step->after.state.pc);
+    const word_t *general = step->after.state.general;
+    if (!next || recording->map.functions[next->function].place == next->place)
+        calls_enter(stack, ORIGIN_LIBRARY, next ? next->function : MAP_NONE, general);
+    else if (!resume(stack, next->function) && !is_waiting_in(stack, next->function))
+        calls_enter(stack, ORIGIN_STRAY, next->function, general);
+}
+
+void calls_follow(struct call_stack *stack, const struct step *step)
+{
+    unsigned operation = step->instruction->operation;
+    const struct passage *passage = &step->passage;
+    if (operation == OPERATION_CALL || operation == OPERATION_RETURN || passage->has_left)
+        stack->top->step = step->number;
+    if (operation == OPERATION_RETURN)
+        follow_return(stack, step);
+    else if (step_hands_over(step, stack->top->call))
+        leave(stack);
+
+    if (passage->has_left) {
+        if (passage->ran_library)
+            unwind(stack, passage->highest_sp);
+        if (!passage->is_unfinished)
+            follow_library(stack, step);
+        return;
     }
-    return (int32_t)low - 1;
+    const struct map_instruction *next = code_at(&stack->recording->code, step->left->pc);
+    uint32_t function = next ? next->function : MAP_NONE;
+    if (operation == OPERATION_CALL)
+        calls_enter(stack, ORIGIN_CALL, function, step->left->general);
+    else if (!stack->top || stack->top->call->function != function)
+        (operation == OPERATION_RETURN ? follow_stray_return : follow_jump)(stack, function,
+                                                                            step->left->general);
 }

@@ -1,6 +1,6 @@
 #include "lib/record/findings.h"
 
-SELDOM void findings_add(struct findings *findings, const struct finding *finding)
+void findings_add(struct findings *findings, const struct finding *finding)
 {
     for (struct finding *old = findings->list; old < findings->list + findings->count; old++) {
         if (old->kind == finding->kind && old->pc == finding->pc && old->reg == finding->reg &&

@@ -28,23 +28,36 @@ bool history_init(struct history *history, struct arena *arena)
     return true;
 }
 
-static void add_page(struct history *history, word_t address, const uint8_t *bytes, size_t size)
+static struct history_page **bucket_of(const struct history *history, word_t address)
 {
-    struct history_page *page = arena_take(history->arena, sizeof *page);
-    if (!page)
-        return;
-    page->address = address;
-    page->gone = UINT32_MAX;
-    memset(page->lines, 0, sizeof page->lines);
-    memcpy(page->words, bytes, size);
-    memset((uint8_t *)page->words + size, 0, PAGE_SIZE - size);
-    page->same_bucket = *history_bucket(history, address);
-    *history_bucket(history, address) = page;
+    return &history->buckets[address / PAGE_SIZE % HISTORY_BUCKETS];
+}
+
+struct history_page *history_find(const struct history *history, word_t address)
+{
+    struct history_page *page = *bucket_of(history, address);
+    while (page && page->address != align_down(address, PAGE_SIZE))
+        page = page->same_bucket;
+    return page;
+}
+
+struct history_page *history_map(struct history *history, word_t address)
+{
+    struct history_page *page = history_find(history, address);
+    if (!page && (page = arena_take(history->arena, sizeof *page))) {
+        memset(page, 0, sizeof *page);
+        page->address = address;
+        page->same_bucket = *bucket_of(history, address);
+        *bucket_of(history, address) = page;
+    }
+    if (page)
+        page->gone = UINT32_MAX;
+    return page;
 }
 
 /* A line's first block opens with the words that were there before, other than zeros. */
-SELDOM struct write_block *history_add_block(struct history *history, struct history_page *page,
-                                             unsigned line)
+static SELDOM struct write_block *add_block(struct history *history, struct history_page *page,
+                                            unsigned line)
 {
     struct write_block *older = page->lines[line];
     const word_t *words = &page->words[line * LINE_WORDS];
@@ -63,6 +76,35 @@ SELDOM struct write_block *history_add_block(struct history *history, struct his
     return page->lines[line] = block;
 }
 
+static void note(struct history *history, struct history_page *page, unsigned offset, word_t word,
+                 unsigned bytes, uint32_t stamp)
+{
+    struct write_block *block = page->lines[offset / LINE_SIZE];
+    if (!block || block->count == block->capacity)
+        block = add_block(history, page, offset / LINE_SIZE);
+    if (!block)
+        return;
+    block->writes[block->count++] = (struct write){stamp, offset % LINE_SIZE, (uint8_t)bytes, word};
+    block->bytes[offset % LINE_SIZE / WORD] |= (uint8_t)bytes;
+    page->words[offset / WORD] = word;
+}
+
+void history_write(struct history *history, word_t address, const uint8_t *bytes, unsigned size,
+                   uint32_t stamp)
+{
+    for (unsigned count; size; size -= count, bytes += count, address += count) {
+        unsigned offset = address % PAGE_SIZE, skipped = address % WORD;
+        count = MIN(size, WORD - skipped);
+        struct history_page *page = history_find(history, address);
+        if (!page)
+            continue;
+        word_t word = count == WORD ? *(const loose_word *)bytes : page->words[offset / WORD];
+        for (unsigned i = 0; count < WORD && i < count; i++)
+            ((uint8_t *)&word)[skipped + i] = bytes[i];
+        note(history, page, offset - skipped, word, ((1u << count) - 1) << skipped, stamp);
+    }
+}
+
 static unsigned differing_bytes(word_t a, word_t b)
 {
     unsigned bytes = 0;
@@ -71,26 +113,14 @@ static unsigned differing_bytes(word_t a, word_t b)
     return bytes;
 }
 
-bool history_compare(struct history *history, word_t address, const uint8_t *bytes, size_t size,
-                     uint32_t stamp, word_t *low, word_t *high)
+void history_compare(struct history *history, struct history_page *page, unsigned offset,
+                     const uint8_t *bytes, unsigned size, uint32_t stamp)
 {
-    struct history_page *page = history_find(history, address);
-    if (!page) {
-        add_page(history, address, bytes, size);
-        return false;
+    for (unsigned end = offset + size; offset < end; offset += WORD, bytes += WORD) {
+        word_t word = *(const loose_word *)bytes, old = page->words[offset / WORD];
+        if (word != old)
+            note(history, page, offset, word, differing_bytes(word, old), stamp);
     }
-    page->gone = UINT32_MAX;
-    *low = *high = 0;
-    const loose_word *words = (const loose_word *)bytes;
-    for (unsigned i = 0; i < size / WORD; i++) {
-        if (__builtin_expect(words[i] == page->words[i], 1))
-            continue;
-        history_note(history, page, i * WORD, words[i], differing_bytes(words[i], page->words[i]),
-                     stamp);
-        *low = *high ? *low : address + i * WORD;
-        *high = address + (i + 1) * WORD;
-    }
-    return *high != 0;
 }
 
 void history_unmap(struct history *history, word_t address, uint32_t stamp)

@@ -1,18 +1,13 @@
 #include "lib/record/output.h"
 
-#include "lib/base/bytes.h"
-
-#define BYTES_PER_PIECE 16u
-
-bool output_init(struct output *output, struct arena *arena, uint32_t capacity)
+void output_init(struct output *output, void *room, uint32_t capacity)
 {
     *output = (struct output){
-        .bytes = arena_take(arena, capacity),
+        .pieces = room,
+        .piece_capacity = capacity / sizeof(struct output_piece),
+        .bytes = (char *)room + capacity,
         .capacity = capacity,
-        .pieces = arena_take(arena, capacity / BYTES_PER_PIECE * sizeof(struct output_piece)),
-        .piece_capacity = capacity / BYTES_PER_PIECE,
     };
-    return output->bytes && output->pieces;
 }
 
 /* A write joins the piece before it within one step, in the middle of a UTF-8 character, and once
@@ -53,4 +48,29 @@ void output_add_refusal(struct output *output, struct refusal refusal)
             return;
     if (output->refusal_count < REFUSAL_LIMIT)
         output->refusals[output->refusal_count++] = refusal;
+}
+
+void output_pack(const struct output *output, struct parcel *parcel)
+{
+    parcel->facts.dropped = output->dropped;
+    parcel->parts[PART_OUTPUT] = (struct bytes){(const uint8_t *)output->bytes, output->size};
+    parcel->parts[PART_PIECES] = (struct bytes){(const uint8_t *)output->pieces,
+                                                output->piece_count * sizeof *output->pieces};
+    parcel->parts[PART_REFUSALS] = (struct bytes){(const uint8_t *)output->refusals,
+                                                  output->refusal_count * sizeof *output->refusals};
+}
+
+void output_unpack(struct output *output, const struct parcel *parcel)
+{
+    const struct bytes *parts = parcel->parts;
+    *output = (struct output){
+        .bytes = (char *)parts[PART_OUTPUT].data,
+        .size = (uint32_t)parts[PART_OUTPUT].size,
+        .dropped = parcel->facts.dropped,
+        .pieces = (struct output_piece *)parts[PART_PIECES].data,
+        .piece_count = (uint32_t)(parts[PART_PIECES].size / sizeof *output->pieces),
+        .refusal_count = MIN(parts[PART_REFUSALS].size / sizeof *output->refusals, REFUSAL_LIMIT),
+    };
+    memcpy(output->refusals, parts[PART_REFUSALS].data,
+           output->refusal_count * sizeof *output->refusals);
 }

@@ -3,22 +3,10 @@
  * even after the recording has run out of memory. */
 #pragma once
 
-#include "lib/base/arena.h"
+#include "lib/format/parcel.h"
 
 #define OUTPUT_LIMIT  (4u << 20)
 #define REFUSAL_LIMIT 16u
-
-struct output_piece {
-    uint32_t stamp;      /* the first state after it was written */
-    uint32_t start, end; /* in the output's bytes */
-    int descriptor;
-};
-
-struct refusal {
-    uint32_t stamp;
-    word_t number;
-    const char *name; /* may be NULL */
-};
 
 struct output {
     char *bytes;
@@ -30,9 +18,15 @@ struct output {
     uint32_t refusal_count;
 };
 
-/* False when memory has run out. */
-bool output_init(struct output *output, struct arena *arena, uint32_t capacity);
+/* `room` has OUTPUT_ROOM(capacity) bytes. */
+#define OUTPUT_ROOM(capacity) (2 * (capacity))
+void output_init(struct output *output, void *room, uint32_t capacity);
 
 void output_add(struct output *output, uint32_t stamp, int descriptor, const char *bytes,
                 size_t size);
 void output_add_refusal(struct output *output, struct refusal refusal);
+
+void output_pack(const struct output *output, struct parcel *parcel);
+
+/* The output stays in the parcel, and nothing can be added to it. */
+void output_unpack(struct output *output, const struct parcel *parcel);

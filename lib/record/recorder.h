@@ -1,11 +1,14 @@
-/* Turning single steps into a recording.
+/* Turning single steps into a tape. The recorder only notes what changed: calls and frames are
+ * worked out by replay.h, and judged by lib/check/.
  *
- * The recorder is told the registers after every instruction, the libraries' included, and reads
- * the program's memory directly. An own instruction's writes are known from the map. What a
- * library did is found afterwards, by comparing the pages that it dirtied. */
+ * It is told the registers after every instruction, the libraries' included, and reads the
+ * program's memory directly. An own instruction's writes are known from the map. What a library did
+ * is found afterwards, by comparing the pages that it dirtied. */
 #pragma once
 
-#include "lib/record/recording.h"
+#include "lib/record/code.h"
+#include "lib/record/output.h"
+#include "lib/record/tape_writer.h"
 
 /* What the recorder needs from the machine. */
 struct recorder_machine {
@@ -15,45 +18,30 @@ struct recorder_machine {
     bool (*is_code)(word_t address);
 };
 
-#define CALLEE_SAVED_COUNT __builtin_popcount(CALLEE_SAVED)
-
-/* A call that has not ended yet. */
-struct live_call {
-    struct call *call;
-    uint32_t index;
-    uint32_t step;      /* its latest step that called or left own code */
-    uint32_t saved;     /* bit n: register n is in a live save */
-    word_t lowest_save; /* the address of its lowest live save; else of its return address */
-    word_t entry[CALLEE_SAVED_COUNT]; /* what it must give back, by register number */
-};
-
 struct recorder {
-    struct recording recording;
     const struct recorder_machine *machine;
-    uint32_t step_limit;
+    const struct map *map;
+    struct code code;
+    struct tape_writer writer;
+    struct output output;
 
-    /* For each byte of own code, the instruction that starts there, or NULL. */
-    const struct map_instruction **instructions;
-    word_t code_low, code_size;
+    uint8_t *tape, *tape_end; /* up to the latest state */
+    uint32_t states;          /* so also the stamp of what the current step writes */
+    uint32_t stepped, step_limit;
+    enum cut cut;
 
     const struct map_instruction *running; /* NULL while a library runs */
-    struct map_instruction unknown;        /* stands in for one that the map does not have */
-    uint32_t left_at;                      /* `stepped` when own code was left */
-
-    struct list live;      /* of struct live_call, outermost first */
-    struct live_call *top; /* NULL when there is none */
-    uint8_t *written;      /* see checks.c */
-    bool is_strict;        /* own code holds no library code, so every rule applies */
+    word_t highest_sp;                     /* since own code was left; 0 until a library has run */
 };
 
-/* The recorder is zero but for its recording's map and the source of its arena. False when there
- * is not enough memory to begin. */
+/* All that it keeps goes into `block`, which is aligned. False if that is too small to begin. */
 bool recorder_init(struct recorder *recorder, const struct recorder_machine *machine,
-                   uint32_t step_limit);
+                   const struct map *map, uint32_t step_limit, uint8_t *block, size_t size);
 
 /* A page of the program holds `bytes`. Call it for every page before recorder_start, and for each
  * new one after that. */
 void recorder_page(struct recorder *recorder, word_t address, const uint8_t *bytes);
+void recorder_unmap(struct recorder *recorder, word_t address);
 
 /* Each takes the registers that the program has now, and returns whether to go on stepping. */
 bool recorder_start(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
@@ -62,16 +50,5 @@ bool recorder_step(struct recorder *recorder, const word_t *general, word_t flag
 /* The program is over, with these registers. Not needed after a cut. */
 void recorder_stop(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
 
-/* Completes the recording, in every case. */
-void recorder_finish(struct recorder *recorder, struct outcome outcome);
-
-/* The step that is running, and the stamp of what it writes. */
-static inline uint32_t recorder_current_step(const struct recorder *recorder)
-{
-    return recorder->recording.states.count - 1;
-}
-
-static inline uint32_t recorder_stamp(const struct recorder *recorder)
-{
-    return recorder->recording.states.count;
-}
+/* Fills in all of a parcel that the recorder knows. Its parts lie in the recorder and its block. */
+void recorder_pack(const struct recorder *recorder, struct parcel *parcel);

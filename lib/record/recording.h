@@ -1,11 +1,11 @@
-/* All that is known about one run of one program. recorder.h writes it; lib/explain/ reads it.
+/* All that is known about one run of one program. replay.h builds it from a parcel.
  *
  * Steps are numbered from 0 and lead from state n to state n + 1, so there is one state more than
  * there are steps. A library call is one step. */
 #pragma once
 
 #include "lib/format/map.h"
-#include "lib/format/outcome.h"
+#include "lib/record/code.h"
 #include "lib/record/findings.h"
 #include "lib/record/history.h"
 #include "lib/record/output.h"
@@ -50,45 +50,37 @@ struct save {
     uint8_t reg;         /* or SAVED_CANARY */
 };
 
-/* The x87 and SSE registers are kept as memory, at an address that no program can map. */
-#define FLOATS_ADDRESS ((word_t)0 - PAGE_SIZE)
-
-struct floats {
-    uint8_t xmm[GENERAL_REGISTERS][16];
-    uint8_t st0[16]; /* its last byte is 1 when ST0 holds a value */
-};
-
-/* Why the recording stops before the program does. */
-enum cut { CUT_NOT, CUT_BY_STEP_LIMIT, CUT_BY_MEMORY };
-
 struct recording {
     struct map map;
+    struct parcel parcel;
+    struct code code;
     struct arena arena;
     struct states states;
     struct history history;
     struct list calls; /* of struct call */
     struct list saves; /* of struct save */
-    struct findings findings;
     struct output output;
 
     uint32_t steps;
-    uint32_t stepped; /* instructions, those of libraries included */
+    uint32_t all_steps; /* more than `steps` in an excerpt */
+    uint32_t stepped;   /* instructions, those of libraries included */
     enum cut cut;
+
     /* In the last state the pc may be outside own code; this is then the innermost call's step. */
     uint32_t pending_step;
-    uint32_t pending_length; /* how many instructions ran out there; 0 for a wild jump */
+    bool ends_in_library; /* and not at the end of a wild jump */
 
     struct outcome outcome;
-    word_t final_pc, final_sp;                  /* where the program ended, even after a cut */
-    const char *(*region_name)(word_t address); /* "libc.so.6", "the heap"; or NULL */
+    word_t final_pc, final_sp; /* where the program ended, even after a cut */
     const char *no_nx; /* why the machine let the program run code on a stack that forbids it */
+
+    /* Filled in by lib/check/. */
+    struct findings findings;
+    uint32_t checked; /* steps; fewer than there are if memory ran out */
 };
 
-/* The bytes that it has taken, less the room that the coming states will fill. */
-static inline size_t recording_size(const struct recording *recording)
-{
-    return recording->arena.used - (size_t)(recording->states.end - recording->states.next);
-}
+/* What `address` is or last was part of: "libc.so.6", "the heap"; NULL for nothing. */
+const char *recording_range_name(const struct recording *recording, word_t address);
 
 static inline struct call *recording_call(const struct recording *recording, uint32_t index)
 {
@@ -120,12 +112,11 @@ static inline uint32_t address_bit(const struct call *call, word_t address)
 static inline word_t access_address(const struct map *map, const struct map_access *access,
                                     const struct state *state)
 {
-    word_t address = (word_t)(signed_word_t)access->displacement;
-    if (access->base != REG_NONE)
-        address += state->general[access->base];
-    else if (access->flags & ACCESS_RELATIVE)
-        address += map->base;
-    if (access->index != REG_NONE)
-        address += state->general[access->index] * access->scale;
-    return address;
+    return operand_address(map, access, state->general);
+}
+
+/* Own code holds no library code, whose hand-written parts bend the rules. */
+static inline bool is_strict(const struct recording *recording)
+{
+    return !(recording->map.header->flags & MAP_INCLUDES_LIBRARY);
 }

@@ -1,83 +1,103 @@
 #include "lib/record/states.h"
 
-/* Room for the changes from one key to the next, were every field to change at every step. */
-#define WORST_RUN  ((STATE_KEY_INTERVAL + 1) * FIELD_COUNT * (1 + WORD))
-#define CHUNK_SIZE (256u << 10)
-
-struct key_state {
-    struct state state;
-    const uint8_t *changes; /* those of the states after it */
+struct call_switch {
+    uint32_t state, call;
 };
 
-static bool make_room(struct states *states)
+struct state_reader states_begin(const struct states *states)
 {
-    if (states->next && (size_t)(states->end - states->next) >= WORST_RUN)
-        return true;
-    uint8_t *chunk = arena_take(states->arena, CHUNK_SIZE);
-    if (!chunk)
-        return false;
-    states->next = chunk;
-    states->end = chunk + CHUNK_SIZE;
-    return true;
+    return (struct state_reader){states, states->tape.data, NO_STEP, 0, {.call = NO_CALL}};
 }
 
-bool states_init(struct states *states, struct arena *arena)
+/* Applies events up to the next stop, and returns the event after it. */
+static inline const uint8_t *decode_stop(const uint8_t *event, struct state *state,
+                                         struct passage *passage)
 {
-    *states = (struct states){.arena = arena, .latest.call = NO_CALL};
-    return make_room(states);
-}
-
-SELDOM bool states_add_key(struct states *states)
-{
-    if (!make_room(states))
-        return false;
-    struct key_state *key = LIST_ADD(&states->keys, struct key_state, states->arena);
-    if (key)
-        *key = (struct key_state){states->latest, states->next};
-    return key;
-}
-
-static void load_key(struct state_reader *reader, uint32_t index)
-{
-    const struct key_state *key =
-        LIST_AT(&reader->states->keys, struct key_state, index / STATE_KEY_INTERVAL);
-    reader->state = key->state;
-    reader->next = key->changes;
-}
-
-static void apply_changes(struct state_reader *reader, uint32_t state_count)
-{
-    const uint8_t *next = reader->next;
-    while (state_count) {
-        unsigned field = *next & ~STATE_WIDE;
-        if (*next & STATE_WIDE) {
-            reader->state.fields[field] = *(const loose_word *)(next + 1);
-            next += 1 + WORD;
-        } else {
-            reader->state.fields[field] += (word_t)(int16_t)(*(const loose_u16 *)(next + 1));
-            next += 3;
+    for (;;) {
+        unsigned tag = *event;
+        if (is_advance(tag)) {
+            state->pc += (word_t)tag - TAG_ADVANCE;
+            return event + 1;
         }
-        state_count -= field == FIELD_PC;
+        if (tag < TAG_FAR) {
+            state->fields[tag] += (word_t)(int16_t)(*(const loose_u16 *)(event + 1));
+        } else if (tag <= TAG_STORE) {
+            state->fields[tag - TAG_FAR] = event_word(event);
+        } else if (is_store(tag)) {
+            passage->has_stores = true;
+        } else if (tag == TAG_LIBRARY) {
+            passage->ran_library = true;
+            passage->highest_sp = event_word(event);
+        } else {
+            passage->has_left |= tag == TAG_LEAVE || tag == TAG_ASTRAY;
+            passage->is_astray |= tag == TAG_ASTRAY;
+            passage->is_unfinished |= tag == TAG_END;
+            passage->has_pages |= tag >= TAG_UNMAP;
+        }
+        event = event_after(event);
+        if (completes_stop(tag))
+            return event;
     }
-    reader->next = next;
+}
+
+void states_decode(struct state_reader *reader, struct passage *passage)
+{
+    passage->has_left = passage->is_astray = passage->ran_library = false;
+    passage->is_unfinished = passage->has_stores = passage->has_pages = false;
+    reader->next = decode_stop(reader->next, &reader->state, passage);
+    if (passage->has_left) {
+        passage->left = reader->state;
+        reader->next = decode_stop(reader->next, &reader->state, passage);
+    }
+    reader->index++;
+    if (passage->ran_library)
+        reader->state.library = reader->index;
+
+    const struct list *switches = &reader->states->switches;
+    if (reader->switches == switches->count)
+        return;
+    const struct call_switch *next = LIST_AT(switches, struct call_switch, reader->switches);
+    if (next->state == reader->index) {
+        reader->state.call = next->call;
+        reader->switches++;
+    }
+}
+
+bool states_add(struct states *states, struct state_reader *reader, uint32_t call,
+                struct arena *arena)
+{
+    if (call != reader->state.call) {
+        struct call_switch *added = LIST_ADD(&states->switches, struct call_switch, arena);
+        if (!added)
+            return false;
+        *added = (struct call_switch){reader->index, call};
+        reader->state.call = call;
+        reader->switches++;
+    }
+    if (reader->index % STATE_KEY_INTERVAL == 0) {
+        struct state_reader *key = LIST_ADD(&states->keys, struct state_reader, arena);
+        if (!key)
+            return false;
+        *key = *reader;
+    }
+    states->count++;
+    return true;
 }
 
 void states_seek(struct state_reader *reader, const struct states *states, uint32_t index)
 {
-    reader->states = states;
-    reader->index = index;
-    load_key(reader, index);
-    apply_changes(reader, index % STATE_KEY_INTERVAL);
+    struct passage passage;
+    *reader = *LIST_AT(&states->keys, struct state_reader, index / STATE_KEY_INTERVAL);
+    while (reader->index < index)
+        states_decode(reader, &passage);
 }
 
 bool states_next(struct state_reader *reader)
 {
+    struct passage passage;
     if (reader->index + 1 >= reader->states->count)
         return false;
-    if (++reader->index % STATE_KEY_INTERVAL == 0)
-        load_key(reader, reader->index);
-    else
-        apply_changes(reader, 1);
+    states_decode(reader, &passage);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Where a call's variables are. The recorder's checks and the frame labels both ask here. */
+/* Where a call's variables are. The checks and the frame labels both ask here. */
 #pragma once
 
 #include "lib/record/recording.h"

@@ -21,9 +21,12 @@ static void *take(size_t size)
 
 static void add_step(void)
 {
-    static const uintptr_t general[GENERAL_REGISTERS];
-    states_set(&recording.states, FIELD_CALL, live);
-    assert_true(states_add(&recording.states, general, 0, 0x1000));
+    static struct state_reader reader;
+    struct passage passage;
+    if (!recording.states.count)
+        reader = states_begin(&recording.states);
+    states_decode(&reader, &passage);
+    assert_true(states_add(&recording.states, &reader, live, &recording.arena));
     recording.steps = recording.states.count - 1;
 }
 
@@ -73,7 +76,8 @@ static void record(const char *script)
     memory_used = 0;
     live = NO_CALL;
     recording.arena.take = take;
-    assert_true(states_init(&recording.states, &recording.arena));
+    static uint8_t tape[1 << 20]; /* nothing ever changes */
+    recording.states.tape = (struct bytes){memset(tape, TAG_ADVANCE, sizeof tape), sizeof tape};
     act(script);
 }
 

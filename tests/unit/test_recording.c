@@ -2,6 +2,7 @@
 #include "lib/record/history.h"
 #include "lib/record/output.h"
 #include "lib/record/states.h"
+#include "lib/record/tape_writer.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -13,12 +14,10 @@
 #define WINDOW 256 /* bytes that are written, across the border of two pages */
 
 static void *blocks[256];
-static size_t block_count, block_limit;
+static size_t block_count;
 
 static void *take(size_t size)
 {
-    if (block_count == block_limit)
-        return NULL;
     return blocks[block_count++] = memset(malloc(size), 0xa5, size);
 }
 
@@ -26,7 +25,6 @@ static int set_up(void **state)
 {
     static struct arena arena;
     arena = (struct arena){.take = take};
-    block_limit = COUNT_OF(blocks);
     srandom(1);
     *state = &arena;
     return 0;
@@ -42,51 +40,60 @@ static int tear_down(void **state)
 
 static uintptr_t random_change(void)
 {
-    static const uintptr_t edges[] = {4, -4, 32767, 32768, -32768, -32769, UINTPTR_MAX / 2};
+    static const uintptr_t edges[] = {
+        4, -4, 63, 64, -64, -65, 32767, 32768, -32768, -32769, UINTPTR_MAX / 2};
     return random() % 2 ? edges[random() % COUNT_OF(edges)] : (uintptr_t)random() << 33;
 }
 
-static bool add_random_state(struct states *states, struct state *state)
+static struct state copies[4 * STEPS];
+
+/* A tape of random states, which `copies` has too. */
+static struct bytes random_tape(void)
 {
-    for (long changes = random() % FIELD_COUNT; changes; changes--)
-        state->fields[random() % FIELD_COUNT] += random_change();
-    states_set(states, FIELD_CALL, state->call);
-    states_set(states, FIELD_LIBRARY, state->library);
-    return states_add(states, state->general, state->flags, state->pc);
+    static _Alignas(8) uint8_t block[4 << 20];
+    struct tape_writer writer;
+    struct state state = {0};
+    assert_true(writer_init(&writer, block, sizeof block));
+    for (unsigned i = 0; i < COUNT_OF(copies); i++) {
+        for (long changes = random() % FIELD_COUNT; changes; changes--)
+            state.fields[random() % FIELD_COUNT] += random_change();
+        if (random() % 4 == 0) {
+            write_tag(&writer, TAG_LEAVE);
+            write_stop(&writer, copies[random() % (i + 1)].general, 1, 2);
+            write_word(&writer, TAG_LIBRARY, 3);
+            state.library = i;
+        }
+        state.call += random() % 3 == 0;
+        write_stop(&writer, state.general, state.flags, state.pc);
+        copies[i] = state;
+    }
+    return (struct bytes){block, writer.next - block};
+}
+
+static void add_states(struct states *states, struct arena *arena)
+{
+    struct state_reader reader = states_begin(states);
+    struct passage passage;
+    do
+        states_decode(&reader, &passage);
+    while (states_add(states, &reader, copies[reader.index].call, arena) &&
+           states->count < COUNT_OF(copies));
 }
 
 static void registers_come_back_in_any_order(void **arena)
 {
-    static struct state copies[4 * STEPS];
-    struct states states;
-    struct state state = {0};
-    assert_true(states_init(&states, *arena));
-    for (unsigned i = 0; i < COUNT_OF(copies); i++) {
-        assert_true(add_random_state(&states, &state));
-        copies[i] = state;
-    }
+    struct states states = {.tape = random_tape()};
+    assert_true(tape_is_sound(states.tape));
+    add_states(&states, *arena);
     struct state_reader reader;
     states_seek(&reader, &states, 0);
     for (unsigned i = 0; i < COUNT_OF(copies); i++) {
         unsigned back = COUNT_OF(copies) - 1 - i;
-        state = states_get(&states, back);
+        struct state state = states_get(&states, back);
         assert_memory_equal(&state, &copies[back], sizeof state);
         assert_memory_equal(&reader.state, &copies[i], sizeof state);
         assert_int_equal(states_next(&reader), back != 0);
     }
-}
-
-static void running_out_of_memory_keeps_the_states_so_far(void **arena)
-{
-    struct states states;
-    struct state state = {0}, kept = {0};
-    block_limit = 4;
-    assert_true(states_init(&states, *arena));
-    while (add_random_state(&states, &state))
-        kept = state;
-    assert_true(((struct arena *)*arena)->exhausted);
-    state = states_get(&states, states.count - 1);
-    assert_memory_equal(&state, &kept, sizeof state);
 }
 
 static _Alignas(PAGE_SIZE) uint8_t memory[2 * PAGE_SIZE];
@@ -96,9 +103,13 @@ static uint32_t stamps[STEPS][WINDOW];
 
 static void compare_pages(struct history *history, uint32_t stamp)
 {
-    uintptr_t low, high;
-    for (const uint8_t *page = memory; page < memory + sizeof memory; page += PAGE_SIZE)
-        history_compare(history, (uintptr_t)page, page, PAGE_SIZE, stamp, &low, &high);
+    for (const uint8_t *at = memory; at < memory + sizeof memory; at += PAGE_SIZE) {
+        struct history_page *page = history_map(history, (uintptr_t)at);
+        if (stamp)
+            history_compare(history, page, 0, at, PAGE_SIZE, stamp);
+        else
+            memcpy(page->words, at, PAGE_SIZE);
+    }
 }
 
 /* Most writes go to a few hot bytes. One in ten is a library's, seen only where a byte changes. */
@@ -115,7 +126,7 @@ static void write_at_random(struct history *history, uint32_t stamp)
     if (by_library)
         compare_pages(history, stamp);
     else
-        history_write(history, (uintptr_t)window + at, size, stamp);
+        history_write(history, (uintptr_t)window + at, window + at, size, stamp);
 }
 
 static void memory_and_its_writers_come_back_at_any_step(void **arena)
@@ -158,7 +169,7 @@ static void output_keeps_characters_whole_and_counts_what_it_drops(void **arena)
 {
     struct output output;
     char filler[200] = {0};
-    assert_true(output_init(&output, *arena, 160));
+    output_init(&output, arena_take(*arena, OUTPUT_ROOM(160)), 160);
     output_add(&output, 1, 1, "caf\xc3", 4);
     output_add(&output, 2, 1, "\xa9", 1);
     output_add(&output, 2, 2, "!", 1);
@@ -175,7 +186,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_ARENA(registers_come_back_in_any_order),
-        WITH_ARENA(running_out_of_memory_keeps_the_states_so_far),
         WITH_ARENA(memory_and_its_writers_come_back_at_any_step),
         WITH_ARENA(memory_that_is_gone_cannot_be_read),
         WITH_ARENA(output_keeps_characters_whole_and_counts_what_it_drops),

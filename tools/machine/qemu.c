@@ -20,7 +20,7 @@
 static const char *const channel_names[CHANNEL_COUNT] = {
     [CHANNEL_SERIAL] = "serial",
     [CHANNEL_LOG] = "log",
-    [CHANNEL_PICTURES] = "pictures",
+    [CHANNEL_RECORDINGS] = "recordings",
     [CHANNEL_CONTROL] = "control",
 };
 
@@ -49,7 +49,7 @@ static void add_hardware(struct child *process, const struct machine *machine)
         /* qboot reports the right interrupt line for slot 3, and the wrong one for slot 2. */
         child_add_words(process, "-device virtio-serial-pci,addr=3,max_ports=3");
         child_add_words(process, "-device virtserialport,chardev=log,nr=1");
-        child_add_words(process, "-device virtserialport,chardev=pictures,nr=2");
+        child_add_words(process, "-device virtserialport,chardev=recordings,nr=2");
     }
 }
 

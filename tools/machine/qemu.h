@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum channel { CHANNEL_SERIAL, CHANNEL_LOG, CHANNEL_PICTURES, CHANNEL_CONTROL, CHANNEL_COUNT };
+enum channel { CHANNEL_SERIAL, CHANNEL_LOG, CHANNEL_RECORDINGS, CHANNEL_CONTROL, CHANNEL_COUNT };
 
 struct machine {
     int bits;

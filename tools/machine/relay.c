@@ -30,7 +30,7 @@ enum { WATCH_KEYS = CHANNEL_COUNT, WATCH_CHANGES, WATCH_OUTPUT, WATCH_COUNT };
 struct relay {
     const struct request *request;
     const struct terminal *terminal;
-    GByteArray *pictures;
+    GByteArray *recordings;
     struct control control;
     struct pollfd watched[WATCH_COUNT]; /* a channel's fd is -1 after its end */
     double silence;
@@ -82,8 +82,8 @@ static bool read_channel(struct relay *relay, enum channel channel, GError **err
     relay->silence = 0;
     if (channel == CHANNEL_CONTROL)
         control_read(&relay->control, bytes, size);
-    else if (channel == CHANNEL_PICTURES)
-        g_byte_array_append(relay->pictures, (const uint8_t *)bytes, size);
+    else if (channel == CHANNEL_RECORDINGS)
+        g_byte_array_append(relay->recordings, (const uint8_t *)bytes, size);
     else if (channel == CHANNEL_LOG || relay->terminal)
         return print(relay, STDOUT_FILENO, bytes, size, error);
     else if (!relay->request->window) /* serial instead of the log: the kernel is in trouble */
@@ -195,9 +195,9 @@ static int explain_silent_end(struct qemu *qemu, const struct request *request, 
 }
 
 int relay_until_exit(struct qemu *qemu, const struct request *request,
-                     const struct terminal *terminal, GByteArray *pictures, GError **error)
+                     const struct terminal *terminal, GByteArray *recordings, GError **error)
 {
-    struct relay relay = {.request = request, .terminal = terminal, .pictures = pictures};
+    struct relay relay = {.request = request, .terminal = terminal, .recordings = recordings};
     control_init(&relay.control);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         relay.watched[channel] = (struct pollfd){qemu->channels[channel], POLLIN, 0};

@@ -6,6 +6,7 @@
 #include "tools/request/request.h"
 
 /* Returns the command's exit status once QEMU is gone, or -1 and an error. `terminal` is NULL
- * unless the stepper draws on it. What the kernel sends for pictures is added to `pictures`. */
+ * unless the stepper draws on it. What the kernel sends of its recordings is added to `recordings`.
+ */
 int relay_until_exit(struct qemu *qemu, const struct request *request,
-                     const struct terminal *terminal, GByteArray *pictures, GError **error);
+                     const struct terminal *terminal, GByteArray *recordings, GError **error);

@@ -1,0 +1,14 @@
+/* Running the program under the trap flag, and handing each trap to the recorder. */
+#pragma once
+
+#include "kernel/cpu/trap_frame.h"
+#include "lib/format/options.h"
+
+/* Before the program runs. */
+void stepping_reset(const struct options *options);
+
+/* The program is at its first instruction to record; or it is over. */
+void stepping_start(struct trap_frame *frame);
+void stepping_end(const struct trap_frame *last);
+
+bool stepping_is_recording(void);

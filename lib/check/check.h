@@ -1,0 +1,14 @@
+/* One pass over a finished recording, which finds the rules that the program broke.
+ * docs/findings.md gives each rule. */
+#pragma once
+
+#include "lib/record/recording.h"
+
+/* Fills in `findings` and `checked`, with memory from the recording's arena. */
+void check_recording(struct recording *recording);
+
+/* From bytes to a checked recording, for a home that gets them from elsewhere. Takes one parcel off
+ * the front of `parcels`. All bytes are aligned to 8, and must outlive the recording. Returns NULL,
+ * or what is wrong with them. */
+const char *recording_load(struct recording *recording, struct bytes map, struct bytes *parcels,
+                           void *(*take)(size_t size));

@@ -1,0 +1,14 @@
+/* The rules of the calling convention, and of the words that it keeps in a frame. */
+#pragma once
+
+#include "lib/check/pass.h"
+
+/* The step may have changed [low, high) of the stack: reports the return addresses, saved registers
+ * and canaries that it did. */
+void check_overwrites(struct pass *pass, word_t low, word_t high);
+
+/* The step is a RET of the innermost call. */
+void check_return(struct pass *pass);
+
+/* The step is a call or a jump into a library. */
+void check_alignment(struct pass *pass);

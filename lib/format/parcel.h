@@ -1,0 +1,62 @@
+/* A parcel: one recording as bytes, on its way from the kernel to the command, or from there to a
+ * page. It holds no pointer. It travels with the code that reads it, and is never stored by itself.
+ *
+ * It is a header, and then each part, padded to 8 bytes. */
+#pragma once
+
+#include "lib/base/bytes.h"
+#include "lib/base/text.h"
+#include "lib/format/outcome.h"
+
+/* Why the recording stops before the program does. */
+enum cut { CUT_NOT, CUT_BY_STEP_LIMIT, CUT_BY_MEMORY, CUT_BY_EXCERPT };
+
+/* What is known of a run as a whole. */
+struct run_facts {
+    uint64_t dropped;          /* bytes of output that there was no room for */
+    uint32_t stepped;          /* instructions, those of libraries included */
+    uint32_t steps;            /* of the whole tape, also in an excerpt */
+    word_t final_pc, final_sp; /* where the program ended, even after a cut */
+    struct outcome outcome;
+    enum cut cut;
+    char no_nx[100]; /* why the machine let the program run code on a stack that forbids it */
+};
+
+struct output_piece {
+    uint32_t stamp;      /* the first state after it was written */
+    uint32_t start, end; /* in the output's bytes */
+    int descriptor;
+};
+
+/* A system call that got ENOSYS. */
+struct refusal {
+    word_t number;
+    uint32_t stamp;
+    char name[28]; /* may be empty */
+};
+
+/* "libc.so.6", "the heap": what some addresses are part of, or last were. */
+struct named_range {
+    word_t start, end;
+    char name[104];
+};
+
+enum {
+    PART_TAPE,   /* see tape.h */
+    PART_OUTPUT, /* standard output and standard error, as they came */
+    PART_PIECES,
+    PART_REFUSALS,
+    PART_RANGES, /* in rising order */
+    PART_COUNT,
+};
+
+struct parcel {
+    struct run_facts facts;
+    struct bytes parts[PART_COUNT];
+};
+
+void parcel_write(const struct parcel *parcel, void (*write)(const char *bytes, size_t size));
+
+/* Takes one parcel off the front of `bytes`, which are aligned to 8 and must outlive it. Checks all
+ * that its users rely on. Returns NULL, or what is wrong with it. */
+const char *parcel_read(struct parcel *parcel, struct bytes *bytes);

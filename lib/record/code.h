@@ -1,0 +1,51 @@
+/* Finding an own instruction by its address, in constant time: every pass does so at each step. */
+#pragma once
+
+#include "lib/format/map.h"
+
+struct code {
+    word_t low, size;
+    const struct map_instruction **starts; /* for each byte; NULL where none starts */
+};
+
+/* How many bytes code_index needs. */
+uint64_t code_room(const struct map *map);
+void code_index(struct code *code, const struct map *map, void *room);
+
+static inline const struct map_instruction *code_at(const struct code *code, word_t pc)
+{
+    return pc - code->low < code->size ? code->starts[pc - code->low] : NULL;
+}
+
+/* Stands in for an instruction that the map does not have, such as a trampoline's. Only CALL and
+ * RET are told from the rest, by their first bytes, to keep the call stack right. */
+#define OPCODE_BYTES 3u
+const struct map_instruction *code_unknown(const uint8_t bytes[OPCODE_BYTES]);
+
+/* The address of a memory operand, from the general registers before its instruction. */
+static inline word_t operand_address(const struct map *map, const struct map_access *access,
+                                     const word_t *general)
+{
+    word_t address = (word_t)(signed_word_t)access->displacement;
+    if (access->base != REG_NONE)
+        address += general[access->base];
+    else if (access->flags & ACCESS_RELATIVE)
+        address += map->base;
+    if (access->index != REG_NONE)
+        address += general[access->index] * access->scale;
+    return address;
+}
+
+/* How many of its operands it touches: none, if it repeats and the count is 0. */
+static inline unsigned operand_count(const struct map_instruction *instruction,
+                                     const word_t *general)
+{
+    bool is_idle = instruction->flags & INSTRUCTION_REPEATS && general[REG_CX] == 0;
+    return is_idle ? 0 : instruction->access_count;
+}
+
+/* Whether it is memory that the instruction names and touches: not a push's, and not a lea's. */
+static inline bool is_explicit(const struct map_access *access)
+{
+    return !(access->flags & ACCESS_IMPLIED) && access->flags & (ACCESS_READ | ACCESS_WRITE);
+}

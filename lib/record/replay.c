@@ -1,0 +1,122 @@
+#include "lib/record/replay.h"
+
+#include "lib/record/frame_use.h"
+
+static void replay_page(struct history *history, const uint8_t *event, uint32_t stamp)
+{
+    bool is_new = !history_find(history, event_word(event));
+    struct history_page *page = history_map(history, event_word(event));
+    if (!page)
+        return;
+    FOR_EACH_RUN (run, event) {
+        if (is_new)
+            memcpy((uint8_t *)page->words + run->offset, run->bytes, run->size);
+        else
+            history_compare(history, page, run->offset, run->bytes, run->size, stamp);
+    }
+}
+
+/* The tape has a store's bytes; the instruction's operands say where they went. */
+static void replay_memory(struct recording *recording, const struct step *step)
+{
+    struct history *history = &recording->history;
+    const struct map_access *access = step->instruction->accesses;
+    const struct map_access *end = access + step->instruction->access_count;
+    uint32_t stamp = step->after.index;
+    FOR_EACH_EVENT (event, step) {
+        if (is_store(*event)) {
+            while (access < end && !(access->flags & ACCESS_WRITE))
+                access++;
+            if (access < end)
+                history_write(history, access_address(&recording->map, access++, &step->before),
+                              event + 1, *event - TAG_STORE, stamp);
+        } else if (is_page(*event)) {
+            replay_page(history, event, stamp);
+        } else if (*event == TAG_UNMAP) {
+            history_unmap(history, event_word(event), stamp);
+        }
+    }
+}
+
+static bool add_state(struct call_stack *stack, struct step *step)
+{
+    struct recording *recording = stack->recording;
+    return !recording->arena.exhausted &&
+           states_add(&recording->states, &step->after, stack->top ? stack->top->index : NO_CALL,
+                      &recording->arena);
+}
+
+static bool replay_start(struct call_stack *stack, struct step *step)
+{
+    static const struct map_instruction nothing;
+    struct recording *recording = stack->recording;
+    uint64_t room = code_room(&recording->map);
+    void *code = room <= INT32_MAX ? arena_take(&recording->arena, (size_t)room) : NULL;
+    if (!code || !history_init(&recording->history, &recording->arena))
+        return false;
+    code_index(&recording->code, &recording->map, code);
+
+    *step = (struct step){.instruction = &nothing, .after = states_begin(&recording->states)};
+    step->events = step->after.next;
+    states_decode(&step->after, &step->passage);
+    replay_memory(recording, step);
+    bool is_entry = recording->map.header->start_kind == START_AT_ENTRY;
+    calls_enter(stack, is_entry ? ORIGIN_ENTRY : ORIGIN_LIBRARY,
+                state_instruction(recording, &step->after)->function, step->after.state.general);
+    return add_state(stack, step);
+}
+
+/* False when memory has run out. */
+static bool replay(struct recording *recording)
+{
+    const uint8_t *end = recording->states.tape.data + recording->states.tape.size;
+    struct call_stack stack = {.recording = recording};
+    struct step step;
+    if (!replay_start(&stack, &step))
+        return false;
+    while (step.after.next < end && !step.passage.is_unfinished) {
+        step_read(&step, recording);
+        if (step.passage.has_stores || step.passage.has_pages)
+            replay_memory(recording, &step);
+        if (step_completed(&step)) {
+            note_frame_use(recording, stack.top, &step);
+            calls_follow(&stack, &step);
+        }
+        if (!add_state(&stack, &step))
+            return false;
+    }
+    if (step.passage.is_unfinished && step.passage.has_left) {
+        recording->pending_step = stack.top ? stack.top->step : NO_STEP;
+        recording->ends_in_library = step.passage.ran_library;
+    }
+    return true;
+}
+
+void recording_replay(struct recording *recording, const struct map *map,
+                      const struct parcel *parcel, void *(*take)(size_t size))
+{
+    const struct run_facts *facts = &parcel->facts;
+    *recording = (struct recording){
+        .map = *map,
+        .parcel = *parcel,
+        .arena.take = take,
+        .states.tape = parcel->parts[PART_TAPE],
+        .all_steps = facts->steps,
+        .stepped = facts->stepped,
+        .cut = facts->cut,
+        .pending_step = NO_STEP,
+        .outcome = facts->outcome,
+        .final_pc = facts->final_pc,
+        .final_sp = facts->final_sp,
+        .no_nx = facts->no_nx[0] ? recording->parcel.facts.no_nx : NULL,
+    };
+    output_unpack(&recording->output, parcel);
+    if (recording->states.tape.size && !replay(recording))
+        recording->cut = CUT_BY_MEMORY;
+    recording->steps = recording->states.count ? recording->states.count - 1 : 0;
+
+    /* A step that ran out of memory half way is not part of the recording. */
+    while (recording->calls.count &&
+           recording_call(recording, recording->calls.count - 1)->first >= recording->states.count)
+        recording->calls.count--;
+}

@@ -1,0 +1,67 @@
+/* Going through a recording from its first step to its last, as the replay and the checks do. */
+#pragma once
+
+#include "lib/record/recording.h"
+
+struct step {
+    uint32_t number;
+    const struct map_instruction *instruction; /* a stand-in where the map has none */
+    struct state before;
+    const struct state *left;  /* right after the instruction, before any library ran */
+    struct state_reader after; /* at the next state */
+    struct passage passage;
+    const uint8_t *events;
+};
+
+/* The instruction of a state, or a stand-in. */
+static inline const struct map_instruction *state_instruction(const struct recording *recording,
+                                                              const struct state_reader *at)
+{
+    const struct map_instruction *instruction = code_at(&recording->code, at->state.pc);
+    if (instruction)
+        return instruction;
+    uint8_t bytes[OPCODE_BYTES];
+    history_read(&recording->history, at->index, at->state.pc, bytes, sizeof bytes);
+    return code_unknown(bytes);
+}
+
+/* Reads the step that starts where `after` is. The tape must go on. */
+static inline void step_read(struct step *step, const struct recording *recording)
+{
+    step->number = step->after.index;
+    step->instruction = state_instruction(recording, &step->after);
+    step->before = step->after.state;
+    step->events = step->after.next;
+    states_decode(&step->after, &step->passage);
+    step->left = step->passage.has_left ? &step->passage.left : &step->after.state;
+}
+
+/* Whether its instruction ran to its end, which the program's last one may not. */
+static inline bool step_completed(const struct step *step)
+{
+    return step->passage.has_left || !step->passage.is_unfinished;
+}
+
+/* Whether it jumped to a library with the frame gone, and so left the call's RET to that. */
+static inline bool step_hands_over(const struct step *step, const struct call *call)
+{
+    return step->passage.has_left && !step->passage.is_astray &&
+           step->instruction->operation != OPERATION_CALL &&
+           step->instruction->operation != OPERATION_RETURN && has_return_address(call) &&
+           step->left->general[REG_SP] == call->cfa - WORD;
+}
+
+/* The address in the call's own frame that its instruction took, as a bit; else 0. */
+static inline uint32_t step_taken_bit(const struct step *step, const struct call *call)
+{
+    unsigned target = step->instruction->target;
+    if (!(step->instruction->flags & INSTRUCTION_TAKES_ADDRESS))
+        return 0;
+    word_t address =
+        target < GENERAL_REGISTERS ? step->left->general[target] : step->before.general[REG_SP];
+    return is_on_stack(address) && address < call->cfa ? address_bit(call, address) : 0;
+}
+
+#define FOR_EACH_EVENT(event, step)                                                                \
+    for (const uint8_t *(event) = (step)->events; (event) < (step)->after.next;                    \
+         (event) = event_after(event))

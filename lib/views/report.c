@@ -1,0 +1,32 @@
+#include "lib/views/report.h"
+
+#include "lib/explain/finding.h"
+#include "lib/explain/landmark.h"
+#include "lib/views/log/log.h"
+#include "lib/views/log/out.h"
+
+bool report_moment(const struct recording *recording, struct bytes at, uint32_t *chosen,
+                   struct text *error)
+{
+    *chosen = NO_STEP;
+    if (!at.data || !recording->states.count)
+        return true;
+    text_add(error, "--at ");
+    *chosen = named_landmark(recording, at, error);
+    return *chosen != NO_STEP;
+}
+
+void report_run(struct text *out, const struct recording *recording, const struct options *options,
+                uint32_t chosen)
+{
+    log_out = out;
+    (options->view == VIEW_JSON ? show_json : show_log)(recording, options, chosen);
+    text_flush(out);
+}
+
+int report_status(const struct recording *recording, const struct options *options)
+{
+    if (options->error_exitcode && recording->findings.count)
+        return (int)options->error_exitcode;
+    return ending_status(recording);
+}

@@ -1,0 +1,17 @@
+/* What `framewalk run` says of one program, whether the kernel says it or the command. */
+#pragma once
+
+#include "lib/format/options.h"
+#include "lib/record/recording.h"
+
+/* The moment that `at` names, or NO_STEP if its data is NULL. False, with the reason in `error`, if
+ * there is no such moment. */
+bool report_moment(const struct recording *recording, struct bytes at, uint32_t *chosen,
+                   struct text *error);
+
+/* Writes the log that the options ask for. */
+void report_run(struct text *out, const struct recording *recording, const struct options *options,
+                uint32_t chosen);
+
+/* The command's exit status. */
+int report_status(const struct recording *recording, const struct options *options);

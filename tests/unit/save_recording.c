@@ -1,0 +1,21 @@
+/* Takes the place of the command's explainers, so that `run` writes a program's map and parcel to
+ * standard output: the map's size in 8 bytes, the map, padding to 8 bytes, and the parcel. */
+#include "tools/output/explain.h"
+
+#include <stdio.h>
+
+int explain_32(const struct explanation *wanted, struct bytes *parcels,
+               G_GNUC_UNUSED GError **error)
+{
+    static const char zeros[8];
+    size_t size;
+    const void *map = g_bytes_get_data(wanted->map, &size);
+    fwrite(&(uint64_t){size}, sizeof(uint64_t), 1, stdout);
+    fwrite(map, size, 1, stdout);
+    fwrite(zeros, -size % sizeof zeros, 1, stdout);
+    fwrite(parcels->data, parcels->size, 1, stdout);
+    parcels->size = 0;
+    return 0;
+}
+
+explainer explain_64 __attribute__((alias("explain_32")));

@@ -1,0 +1,62 @@
+#include "tools/output/explain.h"
+
+#include "lib/check/check.h"
+#include "lib/views/report.h"
+#include "tools/base/files.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static GPtrArray *blocks;
+
+static void *take(size_t size)
+{
+    void *block = g_try_malloc(size);
+    g_ptr_array_add(blocks, block);
+    return block;
+}
+
+/* The log may have gigabytes still to come, and lib/ has no way to stop half way. */
+static void write_log(const char *bytes, size_t size)
+{
+    if (write_all(STDOUT_FILENO, bytes, size))
+        return;
+    complain("cannot write the log: %s", g_strerror(errno));
+    exit(STATUS_FAILURE);
+}
+
+static bool explain(struct recording *recording, const struct explanation *wanted,
+                    struct bytes *parcels, GError **error)
+{
+    struct bytes map, at = {(const uint8_t *)wanted->at, wanted->at ? strlen(wanted->at) : 0};
+    map.data = g_bytes_get_data(wanted->map, &map.size);
+    const char *problem = recording_load(recording, map, parcels, take);
+    if (problem)
+        return fail(error, "cannot read what the kernel sent: %s", problem);
+
+    uint32_t chosen;
+    TEXT(no_moment, 400);
+    if (!report_moment(recording, at, &chosen, no_moment))
+        return fail(error, "%s", no_moment->string);
+    static char buffer[64 * 1024];
+    struct text log = {buffer, 0, sizeof buffer, write_log};
+    if (wanted->options->explain == EXPLAIN_IN_HOST) {
+        text_add(&log, wanted->follows && wanted->options->view == VIEW_LOG ? "\n" : "");
+        report_run(&log, recording, wanted->options, chosen);
+    }
+    return true;
+}
+
+#if WORD_BITS == 32
+#define EXPLAIN explain_32
+#else
+#define EXPLAIN explain_64
+#endif
+
+int EXPLAIN(const struct explanation *wanted, struct bytes *parcels, GError **error)
+{
+    static struct recording recording;
+    g_autoptr(GPtrArray) owned = blocks = g_ptr_array_new_with_free_func(g_free);
+    return explain(&recording, wanted, parcels, error) ? report_status(&recording, wanted->options)
+                                                       : -1;
+}

@@ -1,0 +1,20 @@
+/* From the kernel's recording of a program to the log and the pictures. This file and lib/ are
+ * built once for each word size, and each build shows the rest of the command one function. */
+#pragma once
+
+#include "lib/base/bytes.h"
+#include "lib/format/options.h"
+#include "tools/base/error.h"
+
+struct explanation {
+    GBytes *map;
+    const char *at; /* or NULL */
+    const struct options *options;
+    const char *svg_path, *html_path; /* or NULL */
+    bool follows;                     /* another program's log comes before */
+};
+
+/* Takes one parcel off the front of `parcels`. Returns the exit status, or -1 and an error. */
+typedef int explainer(const struct explanation *wanted, struct bytes *parcels, GError **error);
+
+explainer explain_32, explain_64;
