@@ -23,7 +23,7 @@ static GString *hosted_options(const struct performance *performance)
     GString *options = request_kernel_options(request);
     g_string_append(options, " host exit");
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
-    if (request->command == COMMAND_RUN && !request->svg_path && !request->html_path)
+    if (request->command == COMMAND_RUN && !request->html_path)
         g_string_append(options, " explain=host");
     if (performance->terminal) {
         unsigned columns = 0, rows = 0;
@@ -48,13 +48,14 @@ static GString *hosted_options(const struct performance *performance)
  */
 static int explain_all(const struct request *request, const char *kernel_options,
                        struct program *const *programs, unsigned count,
-                       const GByteArray *recordings, GError **error)
+                       const GByteArray *recordings, GByteArray *page, GError **error)
 {
     struct options options;
     TEXT(reported_by_kernel, 1);
     options_parse(&options, kernel_options, reported_by_kernel);
     int result = 0;
-    for (struct bytes rest = {recordings->data, recordings->len}; rest.size && count--;) {
+    struct bytes rest = {recordings->data, recordings->len};
+    while (rest.size && count--) {
         const struct program *program = *programs++;
         if (options.lab[0] && strcmp(options.lab, program->name) != 0)
             continue;
@@ -66,6 +67,7 @@ static int explain_all(const struct request *request, const char *kernel_options
             return status;
         result = result ? result : status;
     }
+    g_byte_array_append(page, rest.data, rest.size);
     return result;
 }
 
@@ -88,14 +90,12 @@ static int boot(const struct performance *performance, struct program *const *pr
     g_autoptr(Qemu) qemu = qemu_start(&machine, error);
     if (!qemu)
         return -1;
-    if (request->svg_path || request->html_path)
-        return relay_until_exit(qemu, request, performance->terminal, performance->pictures, error);
-
     g_autoptr(GByteArray) recordings = g_byte_array_new();
     int status = relay_until_exit(qemu, request, performance->terminal, recordings, error);
     if (status < 0)
         return status;
-    int explained = explain_all(request, options->str, programs, count, recordings, error);
+    int explained = explain_all(request, options->str, programs, count, recordings,
+                                performance->pictures, error);
     return status && explained >= 0 ? status : explained;
 }
 

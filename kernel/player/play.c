@@ -42,10 +42,9 @@ static int play_program(struct bytes archive, const struct program *program,
     const struct parcel *parcel = trace_program(archive, program, options, NULL, &error);
     if (!parcel)
         fail("cannot run ", program_name(program), error);
-    if (options->explain == EXPLAIN_IN_KERNEL)
-        return explain(program, options);
-    parcel_write(parcel, host_send_recording);
-    return 0;
+    if (options->explain == EXPLAIN_IN_HOST || options->svg || options->html)
+        parcel_write(parcel, host_send_recording);
+    return options->explain == EXPLAIN_IN_KERNEL ? explain(program, options) : 0;
 }
 
 /* Of several programs, the first that fails gives the status. */

@@ -8,7 +8,6 @@
 #include "kernel/views/picture_slots.h"
 #include "kernel/views/picture_stack.h"
 #include "lib/explain/finding.h"
-#include "lib/explain/landmark.h"
 #include "lib/explain/motion.h"
 #include "lib/explain/names.h"
 #include "lib/explain/predict.h"
@@ -217,10 +216,6 @@ void picture_send(const struct recording *recording, const struct options *optio
 {
     if (!recording->states.count || !recording->calls.count)
         return;
-    if (options->svg) {
-        uint32_t step = at != NO_STEP ? at : default_landmark(recording);
-        send_document(recording, options, (struct excerpt){step, step, step});
-    }
     if (options->html)
         send_document(recording, options, page_excerpt(recording, at));
 }

@@ -23,7 +23,7 @@ struct options {
     bool host;               /* host: the framewalk command is listening (protocol.h) */
     bool virtio;             /* virtio: the log goes to the virtio port, not to serial and screen */
     bool exit;               /* exit: leave through QEMU's exit port at the end */
-    bool svg, html;          /* svg, html: send the host what a picture needs */
+    bool svg, html;          /* svg, html: send the host the recording in any case */
     bool measure;            /* measure: tell the host how long recording took, and its size */
     bool ceiling;            /* ceiling: step with a trap handler that only counts */
     bool fault;              /* fault: make the kernel itself fault, to show its report */

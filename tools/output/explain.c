@@ -1,8 +1,11 @@
 #include "tools/output/explain.h"
 
 #include "lib/check/check.h"
+#include "lib/explain/landmark.h"
 #include "lib/views/report.h"
+#include "lib/views/svg/svg.h"
 #include "tools/base/files.h"
+#include "tools/output/pictures.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -25,6 +28,29 @@ static void write_log(const char *bytes, size_t size)
     exit(STATUS_FAILURE);
 }
 
+static GString *picture;
+
+static void add_to_picture(const char *bytes, size_t size)
+{
+    g_string_append_len(picture, bytes, (gssize)size);
+}
+
+static bool write_diagram(const struct recording *recording, const struct explanation *wanted,
+                          uint32_t chosen, GError **error)
+{
+    if (!recording->states.count || !recording->calls.count)
+        return fail(error, "%s was not written: no step of the program was recorded",
+                    wanted->svg_path);
+    struct moment moment;
+    moment_at(&moment, recording, chosen != NO_STEP ? chosen : default_landmark(recording));
+    g_autoptr(GString) contents = picture = g_string_new(NULL);
+    TEXT(out, 4096);
+    out->drain = add_to_picture;
+    svg_draw(out, &moment, wanted->options->intel);
+    text_flush(out);
+    return picture_save(wanted->svg_path, contents, error);
+}
+
 static bool explain(struct recording *recording, const struct explanation *wanted,
                     struct bytes *parcels, GError **error)
 {
@@ -44,7 +70,7 @@ static bool explain(struct recording *recording, const struct explanation *wante
         text_add(&log, wanted->follows && wanted->options->view == VIEW_LOG ? "\n" : "");
         report_run(&log, recording, wanted->options, chosen);
     }
-    return true;
+    return !wanted->svg_path || write_diagram(recording, wanted, chosen, error);
 }
 
 #if WORD_BITS == 32

@@ -3,7 +3,6 @@
 
 #include "tools/base/files.h"
 #include "tools/output/page.h"
-#include "tools/pictures/svg.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,7 +73,7 @@ bool pictures_check(const struct request *request, unsigned program_count, GErro
 }
 
 /* Writes in place, so that the path may be a pipe or a link. */
-static bool save(const char *path, const GString *contents, GError **error)
+bool picture_save(const char *path, const GString *contents, GError **error)
 {
     g_auto(descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     return (fd >= 0 && write_all(fd, contents->str, contents->len)) ||
@@ -95,12 +94,11 @@ static bool paint(const char *path, painter *draw, const char **next, const char
         return fail(error, "%s was not written: no step of the program was recorded", path);
     *next = stop + strlen(DOCUMENT_END);
     g_autoptr(GString) contents = draw(start, stop - start, error);
-    return contents && save(path, contents, error);
+    return contents && picture_save(path, contents, error);
 }
 
 bool pictures_write(const struct request *request, const GByteArray *data, GError **error)
 {
     const char *next = (const char *)data->data, *end = next + data->len;
-    return paint(request->svg_path, svg_draw, &next, end, error) &&
-           paint(request->html_path, page_make, &next, end, error);
+    return paint(request->html_path, page_make, &next, end, error);
 }

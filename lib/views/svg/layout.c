@@ -1,0 +1,149 @@
+#include "lib/views/svg/layout.h"
+
+#include "lib/views/svg/pen.h"
+
+#define BAND_COLUMNS  20
+#define LABEL_COLUMNS 24
+#define LABEL_LINES   3
+#define VALUE_COLUMNS 42 /* docs/pictures.md states these two */
+#define VALUE_LINES   5
+#define LEAST_COLUMNS 20 /* of a box */
+#define MOST_ELEMENTS 5
+#define BAND_SPACE    14 /* between bands that are not neighbours in memory */
+#define FIRST_LANE    20
+#define LANE_WIDTH    10
+
+void write_row(struct row_lines *lines, const struct row *row, bool intel)
+{
+    *lines = (struct row_lines){0};
+    row_tag(TEXT_IN(lines->tag), row);
+    row_place(TEXT_IN(lines->place), row);
+    row_offset(TEXT_IN(lines->offset), row);
+    row_note(TEXT_IN(lines->note), row);
+    TEXT(words, WORDS_SIZE);
+    row_label(words, row);
+    lines_wrap(TEXT_IN(lines->label), words, LABEL_COLUMNS, LABEL_LINES);
+    struct text *value = TEXT_IN(lines->value);
+    lines->has_value = row_value(words, row);
+    lines_wrap(value, words, VALUE_COLUMNS, VALUE_LINES);
+
+    /* Like the rest of the picture, code has its lowest address at the bottom. */
+    unsigned count = 0;
+    while (row_code(words, row, count, intel))
+        count++;
+    for (text_truncate(words, 0); count-- && row_code(words, row, count, intel);)
+        lines_wrap(value, words, 2 * VALUE_COLUMNS, 1);
+}
+
+void write_band(struct band_lines *lines, const struct band *band)
+{
+    *lines = (struct band_lines){0};
+    TEXT(words, WORDS_SIZE);
+    band_name(words, band);
+    lines_wrap(TEXT_IN(lines->name), words, BAND_COLUMNS, 2);
+    struct text *details = TEXT_IN(lines->details);
+    for (unsigned i = 0; band_detail(words, band, i); i++)
+        lines_wrap(details, words, BAND_COLUMNS, i ? 1 : 2);
+}
+
+static int lines_height(int count)
+{
+    return count * LINE_HEIGHT + 2 * ROW_MARGIN;
+}
+
+/* Arrows to different elements of an array need room between their heads. */
+static int heads_height(const struct scene *scene, const struct row *row)
+{
+    for (uint32_t i = 0; i < scene->arrow_count && row->size > WORD; i++)
+        if (scene->arrows[i].to == row && scene->arrows[i].from->target != row->address)
+            return lines_height((int)MIN(row->size / sizeof(int), MOST_ELEMENTS));
+    return 0;
+}
+
+struct widths {
+    int name, tag, place, offset, label, value;
+};
+
+static void widen(int *width, int least)
+{
+    *width = MAX(*width, least);
+}
+
+/* Returns its height. */
+static int measure_row(const struct layout *layout, const struct row *row, struct widths *widths)
+{
+    struct row_lines lines;
+    write_row(&lines, row, layout->intel);
+    widen(&widths->tag, tag_width(lines.tag));
+    widen(&widths->place, lines_width(&faint_font, lines.place));
+    widen(&widths->offset, lines_width(&faint_font, lines.offset));
+    widen(&widths->label, lines_width(&body_font, lines.label));
+    widen(&widths->label, lines_width(&small_font, lines.note));
+    widen(&widths->value, lines_width(&body_font, lines.value));
+    int height = heads_height(&layout->scene, row);
+    widen(&height, lines_height(lines_count(lines.label) + lines_count(lines.note)));
+    widen(&height, lines_height(lines_count(lines.value)));
+    return height;
+}
+
+/* Where a band's name needs more room than its rows, they share what is over. */
+static void place_band(struct layout *layout, const struct band *band, struct widths *widths)
+{
+    struct stretch *rows = &layout->rows[band->rows - layout->scene.rows];
+    struct band_lines lines;
+    write_band(&lines, band);
+    widen(&widths->name, lines_width(&name_font, lines.name));
+    widen(&widths->name, lines_width(&faint_font, lines.details));
+    int spare = lines_height(lines_count(lines.name) + lines_count(lines.details));
+    for (uint32_t i = 0; i < band->count; i++) {
+        rows[i].height = measure_row(layout, &band->rows[i], widths);
+        spare -= rows[i].height;
+    }
+    layout->height += band->kind == BAND_FRAME || band->kind == BAND_REMARK ? 0 : BAND_SPACE;
+    for (uint32_t i = 0; i < band->count; i++) {
+        int share = MAX(spare, 0) / (int)(band->count - i);
+        spare -= share;
+        rows[i] = (struct stretch){layout->height, rows[i].height + share};
+        layout->height += rows[i].height;
+    }
+}
+
+void layout_build(struct layout *layout, const struct moment *moment, bool intel)
+{
+    struct widths widths = {.place = lines_width(&faint_font, "address"),
+                            .offset = lines_width(&faint_font, "offset"),
+                            .value = font_width(&body_font, LEAST_COLUMNS)};
+    struct scene *scene = &layout->scene;
+    scene_build(scene, moment, GLOBALS_JOINED);
+    layout->intel = intel;
+    layout->height = 0;
+    for (uint32_t i = 0; i < scene->band_count; i++)
+        place_band(layout, &scene->bands[i], &widths);
+    layout->tag = MARGIN + GAP + widths.name + GAP + widths.tag;
+    layout->place = layout->tag + GAP / 2 + widths.place;
+    layout->offset = layout->place + GAP + widths.offset;
+    layout->label = layout->offset + 2 * GAP + widths.label;
+    layout->box = layout->label + GAP;
+    layout->box_end = layout->box + GAP + widths.value + GAP;
+    layout->end = scene->lane_count ? lane_x(layout, scene->lane_count - 1) : layout->box_end;
+}
+
+struct stretch row_stretch(const struct layout *layout, const struct row *row)
+{
+    return layout->rows[row - layout->scene.rows];
+}
+
+int lane_x(const struct layout *layout, unsigned lane)
+{
+    return layout->box_end + FIRST_LANE + (int)lane * LANE_WIDTH;
+}
+
+int row_level(const struct layout *layout, const struct row *row, word_t address)
+{
+    struct stretch stretch = row_stretch(layout, row);
+    if (row->size <= WORD)
+        return stretch.top + stretch.height / 2;
+    int lowest = stretch.top + stretch.height - lines_height(1) / 2;
+    uint64_t span = (uint64_t)(lowest - stretch.top - ROW_MARGIN);
+    return lowest - (int)((address - row->address) * span / row->size);
+}

@@ -1,0 +1,44 @@
+/* Where a scene's rows go in a diagram. They stand in these columns, each as wide as its text
+ * needs:
+ *
+ *     band's name | esp, ebp | address | offset | label | box with the value | lanes for arrows */
+#pragma once
+
+#include "lib/scene/scene.h"
+#include "lib/scene/words.h"
+
+#define MARGIN     16
+#define GAP        10
+#define ROW_MARGIN 4 /* above and below a row's lines */
+
+/* As large as a scene: keep it static. */
+struct layout {
+    struct scene scene;
+    bool intel;
+    int tag, place, offset, label, box, box_end, end; /* right edges, except for `box` */
+    int height;
+    struct stretch {
+        int top, height; /* from the first band's top */
+    } rows[SCENE_ROWS];
+};
+
+/* What is written on a row and on a band, broken into lines. */
+struct row_lines {
+    char tag[16], place[32], offset[32], note[32], label[WORDS_SIZE], value[2 * WORDS_SIZE];
+    bool has_value;
+};
+
+struct band_lines {
+    char name[WORDS_SIZE], details[4 * WORDS_SIZE];
+};
+
+void layout_build(struct layout *layout, const struct moment *moment, bool intel);
+void write_row(struct row_lines *lines, const struct row *row, bool intel);
+void write_band(struct band_lines *lines, const struct band *band);
+
+struct stretch row_stretch(const struct layout *layout, const struct row *row);
+int lane_x(const struct layout *layout, unsigned lane);
+
+/* The height at which a byte of the row lies. A word's is its middle; a longer row begins on its
+ * last line. */
+int row_level(const struct layout *layout, const struct row *row, word_t address);

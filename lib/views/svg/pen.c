@@ -1,0 +1,167 @@
+#include "lib/views/svg/pen.h"
+
+#include "lib/base/bytes.h"
+#include "lib/base/machine.h"
+#include "lib/views/screen/width.h"
+
+#define FAINT  "#555c66"
+#define BLUE   "#17508f"
+#define ORANGE "#a34a00"
+#define BOLD   " font-weight='bold'"
+
+#define HEAD_WIDTH 4 /* to each side */
+#define TAG_TIP    8
+#define TAG_HEIGHT 18
+
+/* The widest advance among the usual fixed-width fonts, in thousandths of the font's size. */
+#define COLUMN_WIDTH 603
+#define FIRST_WIDE   0x1100u /* no character before this one takes two columns */
+#define REPLACEMENT  0xfffdu
+
+const struct font title_font = {15, "fill='" INK "'" BOLD};
+const struct font name_font = {13, "fill='" INK "'" BOLD};
+const struct font body_font = {13, "fill='" INK "'"};
+const struct font faint_font = {12, "fill='" FAINT "'"};
+const struct font small_font = {11, "fill='" FAINT "' font-style='italic'"};
+const struct font alarm_font = {13, "fill='" RED "'" BOLD};
+const struct font small_alarm_font = {11, "fill='" RED "'" BOLD};
+static const struct font tag_font = {12, "fill='" PAPER "'" BOLD};
+
+int font_width(const struct font *font, int columns)
+{
+    return (columns * font->size * COLUMN_WIDTH + 999) / 1000;
+}
+
+int font_columns(const struct font *font, int width)
+{
+    return width * 1000 / (font->size * COLUMN_WIDTH);
+}
+
+/* Moves past one character. What XML cannot hold counts as the replacement character. */
+static uint32_t take_character(const char **at)
+{
+    uint32_t character;
+    size_t length = utf8_decode(*at, strlen(*at), &character);
+    *at += MAX(length, 1);
+    bool is_allowed = length && character >= ' ' && character != 0xfffe && character != 0xffff;
+    return is_allowed ? character : REPLACEMENT;
+}
+
+static int take_columns(const char **at)
+{
+    uint32_t character = take_character(at);
+    int columns = character_width(character);
+    return columns >= 0 ? columns : character < FIRST_WIDE ? 1 : 2;
+}
+
+int lines_width(const struct font *font, const char *lines)
+{
+    int most = 0;
+    for (int columns = 0; *lines; most = MAX(most, columns)) {
+        bool is_end = *lines == '\n';
+        columns += take_columns(&lines);
+        columns = is_end ? 0 : columns;
+    }
+    return font_width(font, most);
+}
+
+int lines_count(const char *lines)
+{
+    int count = *lines != '\0';
+    for (; *lines; lines++)
+        count += *lines == '\n';
+    return count;
+}
+
+/* The end of the longest start of `string` that fits. */
+static const char *fit(const char *string, int columns)
+{
+    for (const char *next = string; *next && (columns -= take_columns(&next)) >= 0;)
+        string = next;
+    return string;
+}
+
+/* A break at a space is not worth a line that is mostly empty. */
+static const char *line_end(const char *string, int columns)
+{
+    const char *end = fit(string, columns);
+    for (const char *space = end; *end && space > string + (end - string) / 3; space--)
+        if (*space == ' ')
+            return space;
+    return end;
+}
+
+void lines_wrap(struct text *lines, struct text *words, int columns, int most)
+{
+    for (const char *rest = words->string; *rest && most; most--) {
+        bool is_cut = most == 1 && *fit(rest, columns);
+        const char *end = is_cut ? fit(rest, columns - 1) : line_end(rest, columns);
+        text_printf(lines, "%s%.*s%s", lines->length ? "\n" : "", (int)(end - rest), rest,
+                    is_cut ? "…" : "");
+        rest = end + (*end == ' ');
+    }
+    text_truncate(words, 0);
+}
+
+const char *svg_escape(struct text *svg, const char *string)
+{
+    static const char *const entities[] = {
+        ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&apos;", ['<'] = "&lt;", ['>'] = "&gt;"};
+    while (*string && *string != '\n') {
+        const char *start = string;
+        uint32_t character = take_character(&string);
+        if (character < COUNT_OF(entities) && entities[character])
+            text_add(svg, entities[character]);
+        else if (character == REPLACEMENT)
+            text_add(svg, "\ufffd");
+        else
+            text_add_bytes(svg, start, (size_t)(string - start));
+    }
+    return string;
+}
+
+int svg_text(struct text *svg, int x, int y, const struct font *font, enum anchor anchor,
+             const char *lines)
+{
+    static const char *const anchors[] = {"", " text-anchor='middle'", " text-anchor='end'"};
+    for (; *lines; lines += *lines == '\n', y += LINE_HEIGHT) {
+        text_printf(svg, "<text x='%d' y='%d' font-size='%d' %s%s xml:space='preserve'>", x,
+                    y + (font->size + 1) / 3, font->size, font->looks, anchors[anchor]);
+        lines = svg_escape(svg, lines);
+        text_add(svg, "</text>\n");
+    }
+    return y;
+}
+
+void svg_box(struct text *svg, int x, int y, int width, int height, const char *looks)
+{
+    text_printf(svg, "<rect x='%d' y='%d' width='%d' height='%d' %s/>\n", x, y, width, height,
+                looks);
+}
+
+/* A link of the chain is thick, with a solid head. A pointer is thin, with a hollow one. */
+void svg_arrow(struct text *svg, int x, int y, const char *route, int tip_x, int tip_y,
+               bool points_left, bool is_link)
+{
+    const char *fill = is_link ? BLUE : PAPER;
+    text_printf(svg, "<g class='%s' stroke='%s' stroke-width='1.2'>", is_link ? "link" : "pointer",
+                is_link ? BLUE : ORANGE);
+    text_printf(svg, "<path d='M%d %d%s' fill='none'%s/>", x, y, route,
+                is_link ? " stroke-width='2.2'" : "");
+    text_printf(svg, "<circle cx='%d' cy='%d' r='3' fill='%s'/>", x, y, fill);
+    text_printf(svg, "<path d='M%d %dl%d %dv%dz' fill='%s'/></g>\n", tip_x, tip_y,
+                points_left ? HEAD_LENGTH : -HEAD_LENGTH, -HEAD_WIDTH, 2 * HEAD_WIDTH, fill);
+}
+
+int tag_width(const char *name)
+{
+    return font_width(&tag_font, (int)strlen(name) + 1) + TAG_TIP;
+}
+
+void svg_tag(struct text *svg, int x, int y, const char *name)
+{
+    int body = tag_width(name) - TAG_TIP;
+    text_printf(svg, "<path d='M%d %dl%d %dh%dv%dh%dz' fill='" INK "'/>\n", x, y, -TAG_TIP,
+                -TAG_HEIGHT / 2, -body, TAG_HEIGHT, body);
+    svg_text(svg, x - TAG_TIP - body / 2 + 1, y, &tag_font, ANCHOR_MIDDLE, name);
+}

@@ -1,0 +1,53 @@
+/* SVG's elements. Looks are attributes, not a style sheet, because slide programs ignore those.
+ * Colour only repeats what a shape, a shade or a word already says.
+ *
+ * SVG neither wraps nor measures, and the reader's fonts are unknown. So all text is set in a
+ * fixed-width font, where a count of columns gives the width. A string may have several lines. */
+#pragma once
+
+#include "lib/base/text.h"
+
+#define INK   "#1a1d21"
+#define RULE  "#8a919b"
+#define RED   "#a8141c"
+#define PAPER "#ffffff"
+
+#define LINE_HEIGHT 16
+#define HEAD_LENGTH 9 /* of an arrow */
+#define OVERRUN_BAR 6 /* the width of the mark on what an overwriting step wrote */
+
+struct font {
+    int size;
+    const char *looks; /* attributes */
+};
+
+extern const struct font title_font, name_font, body_font, faint_font, small_font, alarm_font,
+    small_alarm_font;
+
+enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END };
+
+int font_width(const struct font *font, int columns);
+int font_columns(const struct font *font, int width);
+int lines_width(const struct font *font, const char *lines);
+int lines_count(const char *lines);
+
+/* Moves `words` to `lines` in at most `most` lines of `columns` each, broken at spaces where they
+ * can be. What does not fit gives way to an ellipsis. */
+void lines_wrap(struct text *lines, struct text *words, int columns, int most);
+
+/* Adds any bytes, up to a line's end, as XML character data. Returns where it stopped. */
+const char *svg_escape(struct text *svg, const char *string);
+
+/* `y` is the middle of the first line. Returns that of the line that would follow. */
+int svg_text(struct text *svg, int x, int y, const struct font *font, enum anchor anchor,
+             const char *lines);
+
+void svg_box(struct text *svg, int x, int y, int width, int height, const char *looks);
+
+/* From a dot at (x, y) along the path `route` to a head whose tip points left or right. */
+void svg_arrow(struct text *svg, int x, int y, const char *route, int tip_x, int tip_y,
+               bool points_left, bool is_link);
+
+/* A register's name on a tag whose tip is at (x, y). */
+int tag_width(const char *name);
+void svg_tag(struct text *svg, int x, int y, const char *name);
