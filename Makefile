@@ -12,5 +12,6 @@ all:
 clean:
 	rm -rf build
 
-include mk/packages.mk
-include $(filter-out mk/packages.mk,$(sort $(wildcard mk/*.mk)))
+# The others use what these define.
+FIRST_PARTS := mk/packages.mk mk/kernel.mk mk/tools.mk
+include $(FIRST_PARTS) $(filter-out $(FIRST_PARTS),$(sort $(wildcard mk/*.mk)))
