@@ -108,8 +108,11 @@ uint64_t clock_nanoseconds(void)
 uint64_t clock_wall_nanoseconds(void)
 {
     static uint64_t at_boot;
-    if (!at_boot)
-        at_boot = rtc_seconds() * NANOSECONDS - clock_nanoseconds();
+    if (!at_boot) {
+        /* In this order, since the first look at the cycles may spend long on measuring them. */
+        uint64_t since_boot = clock_nanoseconds();
+        at_boot = rtc_seconds() * NANOSECONDS - since_boot;
+    }
     return at_boot + clock_nanoseconds();
 }
 

@@ -135,6 +135,12 @@ void input_terminal_size(unsigned *columns, unsigned *rows)
     *rows = terminal_rows;
 }
 
+void input_forget_stop(void)
+{
+    poll_devices();
+    stops_taken = stops;
+}
+
 bool input_take_stop(void)
 {
     bool stop = stops != stops_taken;

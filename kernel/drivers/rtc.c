@@ -44,12 +44,19 @@ static unsigned days_since_1970(void)
     return DAYS_BEFORE_2000 + year * 365 + leap_days + before_month[month] + number(get(DAY)) - 1;
 }
 
-uint64_t rtc_seconds(void)
+static uint64_t read_seconds(void)
 {
     for (unsigned tries = 0; tries < PATIENCE && get(RATE) & UPDATING; tries++)
         continue;
     unsigned time = (hour() * 60 + number(get(MINUTE))) * 60 + number(get(SECOND));
     return days_since_1970() * 86400ull + time;
+}
+
+/* If the clock moves on between two of its fields, the reading is a minute or more off. */
+uint64_t rtc_seconds(void)
+{
+    uint64_t first = read_seconds();
+    return read_seconds() == first ? first : read_seconds();
 }
 
 /* The pulses ask for IRQ 8, which is never opened. Reading EVENTS clears it. */

@@ -15,7 +15,7 @@ enum {
     DIVISOR_HIGH,
 };
 enum { INTERRUPT_ON_INPUT = 0x01 };
-enum { FIFO_ENABLE = 0x01, FIFO_WORKS = 0xc0, FIFO_SIZE = 16 };
+enum { FIFO_ENABLE = 0x01, FIFO_GATHER_14 = 0xc0, FIFO_WORKS = 0xc0, FIFO_SIZE = 16 };
 enum { EIGHT_BITS = 0x03, SELECT_DIVISOR = 0x80 };
 enum { TERMINAL_READY = 0x01, REQUEST_TO_SEND = 0x02, CONNECT_IRQ = 0x08 };
 enum { HAS_INPUT = 0x01, OUTPUT_EMPTY = 0x20 };
@@ -39,9 +39,11 @@ void serial_init(bool patient)
     if (!present)
         return;
 
-    /* Switching the FIFO on empties it, which would lose keys that were typed ahead. */
+    /* Switching the FIFO on empties it, which would lose keys that were typed ahead. QEMU hands
+     * over as many bytes at once as the FIFO gathers, so that no pause of the emulator cuts an
+     * arrow key's sequence into an Escape and two letters. */
     if (!(port_read8(LINE_STATUS) & HAS_INPUT))
-        port_write8(FIFO, FIFO_ENABLE);
+        port_write8(FIFO, FIFO_ENABLE | FIFO_GATHER_14);
     burst = (port_read8(FIFO) & FIFO_WORKS) == FIFO_WORKS ? FIFO_SIZE : 1;
     port_write8(MODEM_CONTROL, TERMINAL_READY | REQUEST_TO_SEND | CONNECT_IRQ);
     port_write8(INTERRUPTS, INTERRUPT_ON_INPUT);

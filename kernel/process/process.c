@@ -29,12 +29,14 @@ const char *process_load(struct bytes archive, const struct program *program,
 {
     process_hooks = hooks;
     breakpoint.address = 0;
+    input_forget_stop();
     if (!space_reset())
         return "this machine has too little memory";
     random_reset();
     signals_reset();
     system_reset();
     timing_reset();
+    scratch_reset();
     paths_reset(archive);
     descriptors_reset(program->input);
 
@@ -127,7 +129,6 @@ static void serve_trap(struct trap_frame *frame)
 
 struct outcome process_run(void)
 {
-    input_take_stop(); /* one that was meant for the program before */
     cpu_allow_rdtsc(!breakpoint.address);
     trap_user_handler = serve_trap;
     user_enter(image.pc, image.sp);
