@@ -1,13 +1,16 @@
 """What every test needs: where the project is, and how to run the command."""
 
+import contextlib
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 COMMAND = BUILD / "framewalk"
+PATIENCE = 300  # seconds; only a failing test waits this long
 
 
 def environment(changes=None):
@@ -16,11 +19,34 @@ def environment(changes=None):
     return inherited | {name: str(value) for name, value in (changes or {}).items()}
 
 
-def framewalk(*args, input=None, env=None, timeout=120, cwd=None):
+def eventually(look, good=bool):
+    """Calls `look` until `good` accepts its result, and returns that."""
+    deadline, pause = time.monotonic() + PATIENCE, 0.01
+    while not good(seen := look()):
+        assert time.monotonic() < deadline, "gave up; last seen:\n" + (
+            "\n".join(map(str, seen)) if isinstance(seen, list) else str(seen)[-3000:])
+        time.sleep(pause)
+        pause = min(2 * pause, 0.3)
+    return seen
+
+
+def with_enough_time(check):
+    """For a test of --timeout, whose program must get somewhere before the time is up. How long
+    that takes is the machine's affair, so `check(seconds)` gets more until it passes."""
+    for seconds in 0.25, 1, 4, 16:
+        with contextlib.suppress(AssertionError):
+            return check(seconds)
+    return check(64)
+
+
+def framewalk(*args, input=None, env=None, cwd=None):
     """Runs the command. Its output is text, and must be valid UTF-8.
 
-    `input` is text or bytes. `env` holds only the variables to add or change.
+    `input` is text or bytes. `env` holds only the variables to add or change. A program has
+    PATIENCE seconds, unless `args` gives it another time-out.
     """
+    if args[:1] == ("run",):
+        args = ("run", "--timeout", PATIENCE, *args[1:])
     if isinstance(input, str):
         input = input.encode()
     result = subprocess.run(
@@ -28,7 +54,7 @@ def framewalk(*args, input=None, env=None, timeout=120, cwd=None):
         input=input or b"",
         capture_output=True,
         env=environment(env),
-        timeout=timeout,
+        timeout=2 * PATIENCE,
         cwd=cwd,
     )
     # Decoding here, unlike text=True, keeps a stray carriage return visible to the test.

@@ -18,7 +18,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import BUILD, ROOT, environment, framewalk
+from harness import BUILD, PATIENCE, ROOT, environment, framewalk
 
 COURSE = ROOT / "docs" / "course"
 PAGES = sorted(COURSE.glob("[0-9]*.md"))
@@ -59,7 +59,7 @@ def shell(command, folder):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        timeout=120,
+        timeout=PATIENCE,
     )
     # Labs crash on purpose. 125 to 127 say that a command could not do its job at all.
     if result.returncode in (125, 126, 127):

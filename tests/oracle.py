@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from dataclasses import dataclass
 
-from harness import ROOT, environment, records
+from harness import PATIENCE, ROOT, environment, records
 
 TEXTBOOK = "-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none".split()
 STACK_SIZE = 8 << 20
@@ -58,7 +58,7 @@ def trace_with_gdb(program, stdin, word, first_step, alignment):
         env=environment({"ORACLE_REQUEST": json.dumps(request), "DEBUGINFOD_URLS": ""}),
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=PATIENCE,
     )
     assert result.exists() and result.stat().st_size, gdb.stderr
     return json.loads(result.read_text())

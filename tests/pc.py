@@ -6,15 +6,13 @@ import json
 import re
 import socket
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from harness import BUILD
+from harness import BUILD, PATIENCE, eventually
 
-PATIENCE = 25  # seconds; only a failing test waits this long
 FONTS = [f"/usr/share/consolefonts/{part}-TerminusBoldVGA16.psf.gz"
          for part in ("Uni2", "FullGreek")]
 GDB_SOCKET = "-gdb unix:gdb.socket,server=on,wait=off"
@@ -24,16 +22,6 @@ CONTROL_PICTURES = " ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶
 
 def kernel(arch):
     return BUILD / f"kernel-{arch}.elf"
-
-
-def eventually(look, good, patience=PATIENCE):
-    """Calls `look` until `good` accepts its result, and returns that."""
-    deadline = time.monotonic() + patience
-    while not good(seen := look()):
-        assert time.monotonic() < deadline, "gave up; last seen:\n" + (
-            "\n".join(seen) if isinstance(seen, list) else str(seen)[-3000:])
-        time.sleep(0.1)
-    return seen
 
 
 @functools.cache
@@ -84,8 +72,8 @@ class Pc:
                         "-serial", "chardev:serial"]
         with their_keys, their_monitor, open(folder / "qemu.log", "w") as messages:
             self.process = subprocess.Popen(
-                ["timeout", "600", *command], cwd=folder, stdin=subprocess.DEVNULL, stderr=messages,
-                pass_fds=[their_keys.fileno(), their_monitor.fileno()])
+                ["timeout", str(4 * PATIENCE), *command], cwd=folder, stdin=subprocess.DEVNULL,
+                stderr=messages, pass_fds=[their_keys.fileno(), their_monitor.fileno()])
         self.line, self.received = keys, b""
         monitor.settimeout(PATIENCE)
         with monitor:
@@ -121,7 +109,9 @@ class Pc:
         while text is None or text.encode() not in self.received:
             try:
                 chunk = self.line.recv(65536)
-            except (TimeoutError, ConnectionResetError):
+            except TimeoutError:
+                pytest.fail(f"silence after:\n{self.last_words()[-3000:]}")
+            except ConnectionResetError:
                 chunk = b""
             if not chunk:
                 assert text is None, f"no {text!r} in:\n{self.last_words()[-3000:]}"
@@ -142,10 +132,14 @@ class Pc:
         self.line.sendall(text.encode())
 
     def press(self, *keys):
-        """Keys by QEMU's names, such as "pgup" or "shift-a"."""
+        """Keys by QEMU's names, such as "pgup" or "shift-a". Each goes down and up at once, so that
+        no pause makes it repeat. A PS/2 keyboard holds four of them until the PC reads on."""
         for key in keys:
-            self.ask("send-key", keys=[{"type": "qcode", "data": part} for part in key.split("-")],
-                     **{"hold-time": 10})
+            parts = key.split("-")
+            moves = [(part, True) for part in parts] + [(part, False) for part in parts[::-1]]
+            self.ask("input-send-event", events=[
+                {"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": part}}}
+                for part, down in moves])
 
     def monitor_command(self, line):
         return self.ask("human-monitor-command", **{"command-line": line})
@@ -188,7 +182,7 @@ class Pc:
 
     def gdb(self, arch, *commands):
         """Runs GDB's commands on a PC that was started with GDB_SOCKET, and lets it go on."""
-        eventually((self.folder / "gdb.socket").exists, bool)
+        eventually((self.folder / "gdb.socket").exists)
         # After `detach` the kernel could end QEMU while GDB is still talking to it.
         script = ["target remote gdb.socket", *commands, "delete", "disconnect"]
         (self.folder / "script.gdb").write_text("\n".join(script) + "\n")

@@ -15,10 +15,9 @@ import time
 
 import pyte
 
-from harness import COMMAND, environment
+from harness import COMMAND, PATIENCE, environment
 from pc import Pc
 
-PATIENCE = 60  # seconds; only a failing test waits this long
 END_OF_UPDATE = b"\x1b[?2026l"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 HOME, END, PAGE_UP, PAGE_DOWN = "\x1b[H", "\x1b[F", "\x1b[5~", "\x1b[6~"
@@ -41,11 +40,12 @@ class Stepper:
         self.stream = pyte.ByteStream(self.screen)
         self.set_size(columns, rows)
         self.modes_before = termios.tcgetattr(self.their_line)
-        self.received = b""
+        self.received = self.unread = b""
         self.seconds = 0.0  # from the latest key to the last byte of its answer
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", COMMAND, "step", *map(str, args)], env=environment(env),
-            cwd=cwd, stdin=self.their_line, stdout=self.their_line, stderr=self.their_line)
+            ["setsid", "--ctty", COMMAND, "step", f"--timeout={PATIENCE}", *map(str, args)],
+            env=environment(env), cwd=cwd,
+            stdin=self.their_line, stdout=self.their_line, stderr=self.their_line)
         try:
             self.wait_for(until)
         except BaseException:
@@ -69,16 +69,17 @@ class Stepper:
         fcntl.ioctl(self.line, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     def read_update(self):
-        """Takes bytes up to the end of a picture, and returns them."""
+        """Takes bytes up to the end of the next picture, and returns them."""
         start = time.monotonic()
-        update = b""
-        while not update.endswith(END_OF_UPDATE):
+        while END_OF_UPDATE not in self.unread:
             if select.select([self.line], [], [], 0.5)[0]:
-                update += os.read(self.line, 65536)
+                self.unread += os.read(self.line, 65536)
             else:
                 is_alive = self.process.poll() is None and time.monotonic() < start + PATIENCE
-                assert is_alive, f"no picture came, only {update!r}, after:\n{self.text}"
+                assert is_alive, f"no picture came, only {self.unread!r}, after:\n{self.text}"
         self.seconds = time.monotonic() - start
+        update, _, self.unread = self.unread.partition(END_OF_UPDATE)
+        update += END_OF_UPDATE
         self.received += update
         self.stream.feed(update)
         return update
@@ -105,6 +106,7 @@ class Stepper:
         """Returns the exit status."""
         self.send(key)
         status = self.process.wait(PATIENCE)
+        self.received += self.unread
         while select.select([self.line], [], [], 0)[0]:
             self.received += os.read(self.line, 65536)
         return status

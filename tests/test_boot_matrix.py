@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from harness import environment, framewalk
+from harness import PATIENCE, environment, eventually, framewalk
 from image import CD, COURSE, DISK, PROGRAMS, SECURE_BOOT, UEFI_32, UEFI_64, USB, edited, labs_for
-from pc import EXIT_DEVICE, PATIENCE, eventually
+from pc import EXIT_DEVICE
 
 END = "End: whacky exited with status 0"
 
@@ -124,21 +124,15 @@ def test_menu_starts_the_stepper_by_itself(plug_in):
     eventually(pc.screen, lambda rows: "whacky" in "".join(rows) and "GRUB" not in "".join(rows))
 
 
-def step_number(pc):
-    found = re.search(r"step (\d+) ?(/|of)", "\n".join(pc.screen()))
-    return int(found[1]) if found else -1
-
-
-def test_usb_keyboard_picks_a_lab_that_then_plays_by_itself(plug_in):
-    pc = plug_in(COURSE, f"{UEFI_64} -M i8042=off,pit=off -m 256M -vga std {USB} -device usb-kbd")
-    pc.wait_for("automatically in")
+def test_usb_keyboard_picks_a_lab_that_then_plays_by_itself(plug_in, tmp_path):
+    pc = plug_in(edited(COURSE, tmp_path, "set timeout=-1"),
+                 f"{UEFI_64} -M i8042=off,pit=off -m 256M -vga std {USB} -device usb-kbd")
+    pc.wait_for("playing by itself")
     pc.press("down", "down", "ret")
     pc.wait_for("locals")
     pc.press("down", "down", "ret")
-    first = eventually(lambda: step_number(pc), lambda step: step >= 0)
     # The first step stays for as long as it takes to read the lab's introduction.
-    eventually(lambda: step_number(pc), lambda step: step > first, 4 * PATIENCE)
-    assert "locals" in pc.screen()[0]
+    eventually(lambda: "".join(pc.screen()[:1]), re.compile(r"locals.*step [1-9]\d*/").search)
 
 
 BOCHS = """
@@ -168,7 +162,7 @@ def test_bochs(tmp_path, arch, bits, cpu):
     (tmp_path / "bochsrc").write_text(BOCHS.format(cpu=cpu))
     (tmp_path / "commands").write_text("continue\nquit\n")
     subprocess.run(["bochs", "-q", "-f", "bochsrc", "-rc", "commands"], cwd=tmp_path,
-                   stdin=subprocess.DEVNULL, capture_output=True, timeout=3 * PATIENCE,
+                   stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE,
                    env=environment({"TERM": "xterm"}))
     log = (tmp_path / "serial.log").read_text(errors="replace")
     check_log(log, arch)

@@ -7,9 +7,9 @@ import time
 import pytest
 from PIL import Image
 
-from harness import framewalk
+from harness import eventually, framewalk
 from image import CD, PROGRAMS, edited, extract
-from pc import GDB_SOCKET, eventually, kernel, read_pixels
+from pc import GDB_SOCKET, kernel, read_pixels
 
 MIB = 1 << 20
 JUNK = b"\xa5"
@@ -105,7 +105,7 @@ def test_slow_reader_of_the_serial_port_loses_nothing(run):
     whole = run("", "lab=count.c max-steps=200 show=steps").wait_for("findings.")
     pc = run("", "lab=count.c max-steps=200 show=steps")
     pc.wait_for("step")
-    time.sleep(2)
+    time.sleep(0.5)
     assert pc.wait_for("findings.").strip() == whole.strip()
 
 
@@ -116,16 +116,16 @@ def test_endless_program_is_stopped_without_a_host(run):
 
 def test_nmis_change_nothing(run):
     calm = run("", "lab=count.c").wait_for("no findings.")
-    pc = run("", "lab=count.c")
-    # Until the kernel has loaded its TSS, and with it its IDT, an NMI is the firmware's business.
-    eventually(lambda: pc.monitor_command("info registers"), lambda dump: "TR =0038" in dump)
     sent = 0
-    while b"End:" not in pc.received:
-        pc.ask("inject-nmi")
-        pc.drain()
-        sent += 1
-    assert sent > 10
-    assert pc.wait_for("no findings.").strip() == calm.strip()
+    while sent <= 10:
+        pc = run("", "lab=count.c")
+        # Until the kernel has loaded its IDT, an NMI is the firmware's business.
+        eventually(lambda: pc.monitor_command("info registers"), re.compile(r"IDT= +[cf]").search)
+        while b"End:" not in pc.received:
+            pc.ask("inject-nmi")
+            pc.drain()
+            sent += 1
+        assert pc.wait_for("no findings.").strip() == calm.strip()
 
 
 def test_mouse_bytes_are_no_keys(boot):

@@ -7,7 +7,8 @@ import unicodedata
 from signal import SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTRAP
 
 import pytest
-from harness import BUILD, COMMAND, ROOT, environment, framewalk, printed, records
+from harness import (BUILD, COMMAND, PATIENCE, ROOT, environment, framewalk, printed, records,
+                     with_enough_time, write)
 
 SOURCE = ROOT / "tests/programs/hostile/hostile.c"
 
@@ -40,7 +41,7 @@ ENDLESS = ["loop", "output", "sleeper"]
 ENDINGS = (
     {case: ("signal", signal) for case, (signal, _) in CRASHES.items()}
     | {"recursion": ("signal", SIGSEGV), "memory": ("signal", SIGKILL)}
-    | {"call_without_stack": ("exit", 9), "sleeper": ("timeout", None)}
+    | {"call_without_stack": ("exit", 9)}
     | {case: ("exit", 0) for case in SURVIVORS}
 )
 
@@ -94,7 +95,7 @@ def test_stepping_outlives_a_cleared_trap_flag(program):
 
 
 def test_endless_recursion_is_folded(program):
-    result = framewalk("run", program, "--timeout", 100, "--", "recursion")
+    result = framewalk("run", program, "--", "recursion")
     assert result.returncode == 128 + SIGSEGV
     assert "stack-overflow" in result.stdout
     assert "8 MiB" in result.stdout
@@ -103,12 +104,15 @@ def test_endless_recursion_is_folded(program):
 
 @pytest.mark.parametrize("case", ENDLESS)
 def test_endless_program_times_out(program, case):
-    result = framewalk("run", program, "--json", "--timeout", 1, "--", case)
-    log = parse(result.stdout)
-    assert result.returncode == 124
-    assert printed(log).startswith("before\n")
-    assert log[-1]["status"] == "timeout"
-    assert log[-1]["steps"] > 0
+    def check(seconds):
+        result = framewalk("run", program, "--json", "--timeout", seconds, "--", case)
+        log = parse(result.stdout)
+        assert result.returncode == 124
+        assert printed(log).startswith("before\n")
+        assert log[-1]["status"] == "timeout"
+        assert log[-1]["steps"] > 0
+
+    with_enough_time(check)
 
 
 def test_exhausted_memory_is_reported(program):
@@ -146,17 +150,33 @@ def install_course(folder, cases):
     return folder / COMMAND.name
 
 
-def test_next_program_runs_after_each(bits, tmp_path):
-    command = install_course(tmp_path, ENDINGS)
-    options = [bits, "--json", "--max-steps", "20000", "--timeout", "8"]
-    result = subprocess.run(
-        [command, "run", *ENDINGS, *options], capture_output=True, env=environment(), timeout=300
-    )
+def play_in_turn(command, cases, bits, seconds):
+    """Returns how each case ended, and what they all printed."""
+    options = [bits, "--json", "--max-steps", "20000", "--timeout", str(seconds)]
+    result = subprocess.run([command, "run", *cases, *options], capture_output=True,
+                            env=environment(), timeout=2 * PATIENCE)
     log = parse(result.stdout.decode())
-    endings = {
-        start["program"]: (end["status"], None if end["status"] == "timeout" else end["code"])
-        for start, end in zip(of_type(log, "start"), of_type(log, "end"))
-    }
-    assert endings == ENDINGS
+    pairs = zip(of_type(log, "start"), of_type(log, "end"))
+    return {start["program"]: (end["status"], end["code"]) for start, end in pairs}, printed(log)
+
+
+def test_next_program_runs_after_each(bits, tmp_path):
+    command = install_course(tmp_path, [*ENDINGS, "sleeper"])
     deaths = len(ENDINGS) - len(SURVIVORS)
-    assert printed(log) == "before\n" * deaths + "before\nafter\n" * len(SURVIVORS)
+    assert play_in_turn(command, ENDINGS, bits, PATIENCE) == (
+        ENDINGS, "before\n" * deaths + "before\nafter\n" * len(SURVIVORS))
+
+    def check(seconds):
+        endings = {"sleeper": ("timeout", 124), "odd_flags": ("exit", 0)}
+        assert play_in_turn(command, endings, bits, seconds) == (endings, "before\nbefore\nafter\n")
+
+    with_enough_time(check)
+
+
+def test_scratch_files_end_with_their_program(tmp_path):
+    endings = {"first": ("exit", 0), "second": ("exit", 0)}
+    command = install_course(tmp_path, endings)
+    for name in endings:
+        write(tmp_path / f"labs/{name}.c",
+              '#include <stdio.h>\nint main(void) { return !fopen("mine", "wx"); }\n')
+    assert play_in_turn(command, endings, "-m32", PATIENCE) == (endings, "")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, environment, framewalk, write
+from harness import PATIENCE, ROOT, environment, framewalk, write
 
 NOBODY = 65534
 
@@ -40,7 +40,8 @@ def assert_works_alone(prefix):
     """The installed command plays its own labs on its own kernels, for an ordinary user."""
     user = dict(user=NOBODY, group=NOBODY, extra_groups=[]) if os.geteuid() == 0 else {}
     command = [prefix / "bin/framewalk", "run", "swap", "sysv64"]
-    options = dict(cwd="/", env={"PATH": os.defpath}, capture_output=True, text=True, timeout=120)
+    options = dict(cwd="/", env={"PATH": os.defpath}, capture_output=True, text=True,
+                   timeout=PATIENCE)
     result = subprocess.run(command, **options, **user)
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout == framewalk("run", "swap", "sysv64").stdout

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, framewalk, records
+from harness import PATIENCE, ROOT, eventually, framewalk, records
 from image import PROGRAMS
-from pc import EXIT_DEVICE, GDB_SOCKET, PATIENCE, eventually, kernel
+from pc import EXIT_DEVICE, GDB_SOCKET, kernel
 
 LAST_LINE = "an instruction at a time\n"
 CHAIN_ROW = re.compile(r"^  #\d+ +(\w+)  (\w+)  ([\w.]+)\+(\d+)(?: \((.*)\))?$", re.M)

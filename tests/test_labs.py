@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, environment
+from harness import PATIENCE, ROOT, environment
 from lab_runs import LABS, all_logs, arrivals, contents, lab, log, number, play, slot_of, values
 
 CORE = ["whacky", "sections", "locals", "swap", "leave", "recursion"]
@@ -22,7 +22,7 @@ def make_run():
     outside_make = {k: v for k, v in environment().items() if not k.startswith(("MAKE", "MFLAGS"))}
     return subprocess.run(
         ["make", "-s", "run"], cwd=ROOT, env=outside_make, stdin=subprocess.DEVNULL,
-        capture_output=True, start_new_session=True, timeout=300,
+        capture_output=True, start_new_session=True, timeout=PATIENCE,
     )
 
 

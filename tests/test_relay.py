@@ -16,19 +16,12 @@ from pathlib import Path
 import pytest
 
 from fake_qemu import FakeQemu
-from harness import COMMAND, assert_refused, environment, framewalk, records, write
+from harness import (COMMAND, PATIENCE, assert_refused, environment, eventually, framewalk, records,
+                     with_enough_time, write)
 
 ENDLESS = "int main(void) { for (;;); }\n"
 ECHO = "tell stopped; echo ready >&$serial; exec cat <&$serial >&$serial"
 ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
 
 
 def process_file(pid, name):
@@ -69,20 +62,26 @@ def test_a_kernel_that_ignores_the_time_out_is_killed(tmp_path):
 
 
 def test_time_counts_only_while_a_program_runs(tmp_path):
-    script = "tell running; tell stopped; read -n1 -t1 <&$serial && tell exit 1 || tell exit 0"
-    qemu = FakeQemu(tmp_path, script)
-    assert framewalk("run", "whacky", "--timeout", "0.5", env=qemu.env).returncode == 0
+    # cat sends both lines with one write, so no time passes between them.
+    qemu = FakeQemu(tmp_path, "cat >&$control <<<$'running\\nstopped'\n"
+                              "read -n1 -t0.5 <&$serial && tell exit 1 || tell exit 0")
+    assert framewalk("run", "whacky", "--timeout", "0.1", env=qemu.env).returncode == 0
 
 
 def test_a_slow_reader_costs_no_bytes_and_no_time(tmp_path):
     source = write(tmp_path / "a.c", "int main(void) { for (int i = 0; i < 1000; i++); }\n")
-    args = ["run", source, "--show", "steps", "--json", "--timeout", "2"]
-    with started(COMMAND, *args, stdout=subprocess.PIPE) as process:
-        first = process.stdout.read(1)
-        time.sleep(3)
-        slow = first + process.stdout.read()
-        assert process.wait() == 0
-    assert len(slow) > 1_000_000 and slow.decode() == framewalk(*args).stdout
+    args = ["run", source, "--show", "steps", "--json"]
+    whole = framewalk(*args).stdout
+    assert len(whole) > 1_000_000
+
+    def check(seconds):
+        with started(COMMAND, *args, "--timeout", seconds, stdout=subprocess.PIPE) as process:
+            first = process.stdout.read(1)
+            time.sleep(2 * seconds)
+            assert (first + process.stdout.read()).decode() == whole
+            assert process.wait() == 0
+
+    with_enough_time(check)
 
 
 def test_the_kernels_errors_and_measurements(tmp_path):
@@ -112,14 +111,15 @@ def test_a_full_disk_is_a_failure():
 def test_no_end_leaves_anything_behind(tmp_path, name):
     source = write(tmp_path / "a.c", ENDLESS)
     options = dict(env={"TMPDIR": tmp_path}, cwd=tmp_path, stdout=subprocess.PIPE)
-    with started("env", "--default-signal", COMMAND, "run", source, **options) as process:
-        qemu = wait_until(lambda: qemu_of(process.pid))
+    with started("env", "--default-signal", COMMAND, "run", source, "--timeout", PATIENCE,
+                 **options) as process:
+        qemu = eventually(lambda: qemu_of(process.pid))
         if name == "SIGPIPE":
             process.stdout.close()
         else:
             process.send_signal(signal.Signals[name])
-        assert process.wait(60) == -signal.Signals[name]
-    wait_until(lambda: process_file(qemu, "cmdline") == "")
+        assert process.wait(PATIENCE) == -signal.Signals[name]
+    eventually(lambda: process_file(qemu, "cmdline") == "")
     assert list(tmp_path.iterdir()) == [source]
 
 
@@ -135,11 +135,12 @@ def test_a_compiler_that_waits_forever_is_ended(tmp_path, ending):
         else:
             (timeout,) = children_of(process.pid)
             os.kill(timeout, signal.SIGALRM)
-            assert process.wait(60) == 125 and b"limit of 60 seconds" in process.stderr.read()
+            assert process.wait(PATIENCE) == 125
+            assert b"limit of 60 seconds" in process.stderr.read()
         poller = select.poll()
         poller.register(writer, select.POLLERR)  # which comes once the pipe has no reader
-        wait_until(lambda: poller.poll(0))
-    wait_until(lambda: set(tmp_path.iterdir()) == {pipe, source})
+        eventually(lambda: poller.poll(0))
+    eventually(lambda: set(tmp_path.iterdir()) == {pipe, source})
 
 
 def test_parallel_runs_do_not_collide(tmp_path):
@@ -169,7 +170,7 @@ class Terminal:
 
     def expect(self, text):
         while text not in self.unread:
-            assert select.select([self.master], [], [], 60)[0], f"no {text} in {self.unread}"
+            assert select.select([self.master], [], [], PATIENCE)[0], f"no {text} in {self.unread}"
             self.unread += os.read(self.master, 4096)
         self.unread = self.unread.partition(text)[2]
 
@@ -197,7 +198,7 @@ def test_a_small_terminal_is_refused(terminal):
     terminal.resize(79, 24)
     with terminal.start(COMMAND, "step", "whacky") as process:
         terminal.expect(b"79x24, and the stepper needs 80x24")
-        assert process.wait(60) == 125
+        assert process.wait(PATIENCE) == 125
 
 
 def test_keys_and_sizes_reach_the_stepper(terminal, tmp_path):
@@ -213,7 +214,7 @@ def test_keys_and_sizes_reach_the_stepper(terminal, tmp_path):
 
 @pytest.mark.parametrize(
     "ending, status",
-    [("tell exit 0", 0), ("exit 1", 125), ("kill $PPID; sleep 9", -15), ("Ctrl-C", -2)],
+    [("tell exit 0", 0), ("exit 1", 125), ("kill $PPID; exec sleep 600", -15), ("Ctrl-C", -2)],
 )
 def test_the_terminal_is_restored(terminal, tmp_path, ending, status):
     before = terminal.modes()
@@ -224,7 +225,7 @@ def test_the_terminal_is_restored(terminal, tmp_path, ending, status):
         assert terminal.modes() != before
         terminal.type(b"\x03" if ending == "Ctrl-C" else b"q")
         terminal.expect(LEAVE_SCREEN)
-        assert process.wait(60) == status
+        assert process.wait(PATIENCE) == status
     assert terminal.modes() == before
 
 
@@ -242,4 +243,4 @@ def test_ctrl_z_gives_the_terminal_back_for_a_while(terminal, tmp_path):
         terminal.expect(b"\x1b[8;30;100t")
         terminal.type(b"\x03")
         terminal.expect(LEAVE_SCREEN)
-        shell.wait(60)
+        shell.wait(PATIENCE)

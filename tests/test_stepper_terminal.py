@@ -5,8 +5,7 @@ import termios
 
 import pytest
 
-from harness import ROOT, framewalk
-from pc import eventually
+from harness import ROOT, eventually, framewalk
 from stepper import BACKSPACE, DOWN, END, ENTER, HOME, RIGHT, Stepper, Window
 
 PROGRAMS = ROOT / "tests" / "programs" / "stepper"
@@ -24,13 +23,15 @@ def test_the_screen_and_the_keyboard_follow_the_terminal(bits, tmp_path):
             window.press(key)
             stepper.read_update()
             assert stepper.cells != before and step in (None, stepper.step)
-            assert window.screen()[:24] == stepper.rows
-        window.press(*["right"] * 12)
-        stepper.wait_for("step 12/")
+            eventually(window.screen, lambda rows: rows[:24] == stepper.rows)
+        for step in range(1, 13):
+            window.press("right")
+            stepper.wait_for(f"step {step}/")
         assert window.picture().tobytes() != start
-        window.press(*["left"] * 12)
-        stepper.wait_for("step 0/")
-        assert eventually(lambda: window.picture().tobytes() == start, bool)
+        for step in range(11, -1, -1):
+            window.press("left")
+            stepper.wait_for(f"step {step}/")
+        eventually(lambda: window.picture().tobytes() == start)
 
 
 def test_a_step_sends_only_what_changed(bits):
