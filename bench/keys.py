@@ -19,9 +19,9 @@ import stepper as driver  # noqa: E402
 # Each makes over a million steps: many calls, one deep stack, a loop over a local array of 4 MB.
 CASES = [("calls.c", "23"), ("depth.c", "100000"), ("array.c", "70000")]
 MACHINES = [("-m32", 80, 24), ("-m64", 200, 50)]
-PLACES = 5
+PLACES = 3
 ROUNDS = 3
-IDLE_SECONDS = 10
+IDLE_SECONDS = 4
 
 # Each group starts at the same step. Long names are those of tests/stepper.py.
 GROUPS = ["RIGHT LEFT LEFT", "s S S", "n N N", "f", "F", "c C C", "x HOME END",

@@ -1,4 +1,4 @@
-"""Single measurements of framewalk and of GDB, for recorder.py."""
+"""Single measurements of framewalk and of GDB, and the Markdown tables that they go into."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FRAMEWALK = str(ROOT / "build" / "framewalk")
+WORD_SIZES = {"-m32": "i386", "-m64": "x86-64"}
 TEXTBOOK = "-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none".split()
 
 # GDB 13 cannot record AVX or XSAVEC, so its runs bind at start-up and use glibc's SSE2 routines.
@@ -42,7 +43,7 @@ def record(elf: Path, size: int, ceiling: bool = False) -> Recording:
     """From main to the end, by the kernel's own clock."""
     options = "measure ceiling" if ceiling else "measure"
     result = subprocess.run(
-        [FRAMEWALK, "run", str(elf), "--show", "summary", "--", str(size)],
+        [FRAMEWALK, "run", str(elf), "--show", "summary", "--timeout=600", "--", str(size)],
         env=os.environ | {"FRAMEWALK_KERNEL_OPTIONS": options},
         capture_output=True, text=True, check=True,
     )
@@ -68,22 +69,23 @@ def record_with_gdb(elf: Path, size: int) -> Recording:
     return Recording(float(found[1]), int(found[2]))
 
 
-def wall_time(command: list[str], status: int = 0) -> float:
-    start = time.perf_counter()
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-    seconds = time.perf_counter() - start
+def wall_time(command: list[str], status: int = 0, log: Path = Path(os.devnull)) -> float:
+    """Of a whole process, whose standard output goes to `log`."""
+    with log.open("wb") as output:
+        start = time.perf_counter()
+        result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output,
+                                stderr=subprocess.PIPE)
+        seconds = time.perf_counter() - start
     if result.returncode != status:
         raise RuntimeError(f"{command} gave {result.returncode}: {result.stderr!r}")
     return seconds
 
 
-def read_slowly(command: list[str]) -> bytes:
-    """Standard output, through a pipe whose reader starts late and takes 5 MB a second at most."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0) as process:
-        assert process.stdout
-        time.sleep(1)
-        chunks = []
-        while chunk := process.stdout.read(50_000):
-            chunks.append(chunk)
-            time.sleep(len(chunk) / 5e6)
-    return b"".join(chunks)
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    print("|" + "---|" * len(headings))
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
