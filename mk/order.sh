@@ -13,13 +13,16 @@ includes() {
         sed -E 's/^([^:]*):[^"<]*["<]([^">]*).*/\1 \2 \2/'
 }
 
+# Among the objects of one program, which lie in the given folders.
 calls() {
-    for source in $sources; do
-        for object in "$1/$source.o" "$1/${source%.c}.o"; do
-            [ ! -f "$object" ] || echo "${object#"$1"/}"
+    for folder; do
+        for source in $sources; do
+            for object in "build/$folder/$source.o" "build/$folder/${source%.c}.o"; do
+                [ ! -f "$object" ] || echo "$object"
+            done
         done
-    done | (cd "$1" && xargs -r nm --portability --print-file-name --extern-only) | awk '
-        { sub(/\.o:$/, "", $1) }
+    done | xargs -r nm --portability --print-file-name --extern-only | awk '
+        { gsub(/^build\/[^\/]*\/|\.o:$/, "", $1) }
         $3 == "U" { needs[$1 " " $2] }
         $3 != "U" { home[$2] = $1 }
         END {
@@ -29,7 +32,7 @@ calls() {
         }'
 }
 
-uses=$(includes && for folder in build/i386 build/x86_64 build/host; do calls $folder; done)
+uses=$(includes && calls i386 && calls x86_64 && calls host host-64)
 status=0
 
 echo "$uses" | sort -u | ORDERS=$(printf '%s\n' "$@") awk '

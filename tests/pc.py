@@ -36,6 +36,16 @@ def glyphs():
     return {glyph: name for name, glyph in sorted(pairs, reverse=True)} | {bytes(16): " "}
 
 
+@functools.cache
+def read_cell(dots):
+    """The character that 8 by 16 shades show."""
+    shades = sorted(set(dots))
+    if len(shades) != 2:
+        return " " if len(shades) == 1 else "\ufffd"
+    bits = int("".join(str(shades.index(dot)) for dot in dots), 2).to_bytes(16, "big")
+    return glyphs().get(bits) or glyphs().get(bytes(b ^ 255 for b in bits), "\ufffd")
+
+
 def read_pixels(image):
     """The text on a framebuffer. A cell that is not exactly a glyph of the font reads as U+FFFD."""
     scale = min(image.width // 640, image.height // 400)
@@ -44,17 +54,10 @@ def read_pixels(image):
     grid = image.crop((left, top, left + columns * 8 * scale, top + rows * 16 * scale))
     dots = grid.reduce(scale).convert("L")
 
-    def character(x, y):
-        cell = dots.crop((8 * x, 16 * y, 8 * x + 8, 16 * y + 16))
-        shades = [shade for _, shade in cell.getcolors()]
-        if len(shades) == 1:
-            return " "
-        if len(shades) > 2:
-            return "\ufffd"
-        bits = cell.point([255 * (i == shades[1]) for i in range(256)], "1").tobytes()
-        return glyphs().get(bits) or glyphs().get(bytes(b ^ 255 for b in bits), "\ufffd")
-
-    return ["".join(character(x, y) for x in range(columns)).rstrip() for y in range(rows)]
+    # A strip one cell wide has each cell's bytes in one piece.
+    strips = [dots.crop((8 * x, 0, 8 * x + 8, 16 * rows)).tobytes() for x in range(columns)]
+    return ["".join(read_cell(strip[128 * y:128 * y + 128]) for strip in strips).rstrip()
+            for y in range(rows)]
 
 
 class Pc:

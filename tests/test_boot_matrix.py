@@ -32,8 +32,8 @@ def check_log(log, arch):
 
 def check_log_and_screen(pc, arch):
     """The screen holds the end of the serial log, above a status line."""
-    rows = pc.wait_for_screen("PgUp")
     log = pc.wait_for("no findings.")
+    rows = pc.wait_for_screen("PgUp")
     check_log(log, arch)
     assert len(rows) >= 25
     assert rows[:-1] == [line.rstrip() for line in log.splitlines()][1 - len(rows):]

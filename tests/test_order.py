@@ -32,8 +32,6 @@ def test_order(tmp_path, path, text, complaint):
     files = SOUND | {path: text}
     for name, content in files.items():
         write(tmp_path / name, content + "\n")
-    for folder in "i386", "x86_64", "host":
-        (tmp_path / "build" / folder).mkdir(parents=True)
     for name in [name for name in files if name.endswith(".c")]:
         output = write(tmp_path / "build/i386" / f"{name}.o", "")
         subprocess.run(["gcc", "-I.", "-c", name, "-o", output], cwd=tmp_path, check=True)

@@ -89,7 +89,6 @@ bool symbol_is_thunk(const struct symbol *symbol);
 /* imports.c */
 void imports_read(struct image *image);
 const struct import *import_at(const GArray *imports, uint32_t place);
-uint32_t imports_table(const struct image *image); /* the GOT, as i386 code addresses it */
 bool section_is_plt(const struct section *section);
 
 /* unwind.c */

@@ -94,7 +94,8 @@ const struct import *import_at(const GArray *imports, uint32_t place)
     return import->place == place ? import : NULL;
 }
 
-uint32_t imports_table(const struct image *image)
+/* The GOT, as i386 code addresses it. */
+static uint32_t imports_table(const struct image *image)
 {
     const struct section *table = image_section_named(image, ".got.plt");
     if (!table)
