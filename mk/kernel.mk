@@ -3,7 +3,7 @@
 KERNEL_CC ?= gcc
 KERNEL_ARCHES := i386 x86_64
 KERNELS := $(KERNEL_ARCHES:%=build/kernel-%.elf)
-KERNEL_SOURCES := boot/header.S $(filter-out lib/views/svg/%,$(LIB_SOURCES)) \
+KERNEL_SOURCES := boot/header.S $(filter-out lib/views/svg/% lib/views/page/%,$(LIB_SOURCES)) \
 	$(wildcard kernel/*.c kernel/*/*.c kernel/*/*.S)
 
 # With general registers only, the x87 and SSE registers always hold the program's values.

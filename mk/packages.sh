@@ -18,7 +18,7 @@ packages_for() {
                     wanted = 1
             next
         }
-        wanted && NF { printf "%s%s", gap, $1; gap = " " }
+        wanted && NF && !seen[$1]++ { printf "%s%s", gap, $1; gap = " " }
     ' "$list"
 }
 

@@ -4,7 +4,7 @@ SIZED_SOURCES := tools/output/explain.c $(LIB_SOURCES)
 TOOL_SOURCES := $(filter-out $(SIZED_SOURCES),$(wildcard tools/*.c tools/*/*.c)) \
 	lib/base/escape.c lib/base/text.c lib/format/options.c
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=build/host/%.o) build/host-32.o build/host-64.o
-TOOL_MODULES := gio-2.0 libdw libelf libarchive jansson
+TOOL_MODULES := gio-2.0 libdw libelf libarchive
 
 # The shell runs pkg-config inside each recipe, when its packages are sure to be there. Warnings
 # are for this project's code, so the libraries' headers count as the system's.
@@ -19,10 +19,10 @@ CORE_LABS = $(shell awk '!/^\043/ && $$2 == "core" { print $$1 }' labs/course.tx
 
 all: build/framewalk
 
-run: all
+run: build/framewalk kernels
 	@FRAMEWALK_KERNEL_OPTIONS=explain=kernel build/framewalk run $(CORE_LABS)
 
-step: all
+step: build/framewalk kernels
 	@build/framewalk step
 
 build/framewalk: $(TOOL_OBJECTS) | build/labs

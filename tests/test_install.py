@@ -49,6 +49,13 @@ def assert_works_alone(prefix):
     result = subprocess.run([command[0], "iso", "-o", "/a.iso"], **options, **user)
     assert result.stderr.startswith("framewalk: cannot write /a.iso: ")
 
+    paging = [command[0], "run", "swap", "--show", "summary", "--html", "/dev/stdout"]
+    assert '<script id="engine"' in subprocess.run(paging, **options).stdout
+    (prefix / "lib/framewalk/page-32.wasm.gz").unlink()
+    result = subprocess.run(paging, **options)
+    assert (result.returncode, result.stdout) == (125, "")
+    assert "page-32.wasm.gz, which is missing; run `make`" in result.stderr
+
     assert all(path.resolve().is_relative_to(prefix) for path in files_under(prefix))
     for name in "labs/swap.S", "kernel-i386.elf":
         (prefix / "lib/framewalk" / name).rename(prefix / "aside")
@@ -77,8 +84,14 @@ def test_debian_package(public_folder):
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
     names = {entry.split()[0] for entry in depends.split(",")}
     assert names >= {"qemu-system-x86", "gcc-multilib", "binutils", "libdw1", "libarchive13"}
+    assert not names & {"clang", "lld"}
     subprocess.run(["dpkg-deb", "--extract", package, public_folder / "root"], check=True)
     assert_works_alone(public_folder / "root/usr")
+
+
+def test_running_and_stepping_need_no_clang():
+    assert "--target=wasm32" in make("-nB").stdout
+    assert "clang" not in make("-nB", "run", "step").stdout
 
 
 class System:
@@ -118,10 +131,10 @@ def system(tmp_path):
 
 @pytest.mark.parametrize(
     "goals, expected",
-    [("", "gcc"), ("run", "gcc"), ("-j8 test", "gcc gdb"), ("lint", "gcc shellcheck")],
+    [("", "gcc lld"), ("run", "gcc"), ("-j8 test", "gcc lld gdb"), ("lint", "gcc shellcheck")],
 )
 def test_a_goal_installs_what_it_lacks_first(system, goals, expected):
-    system.lacks("gcc", "gdb", "shellcheck")
+    system.lacks("gcc", "lld", "gdb", "shellcheck")
     result, (update, install, recipe) = system.make(*goals.split())
     assert result.stderr == f"Installing missing Debian packages: {expected}\n"
     assert update.startswith("apt-get update") and recipe == "recipe"

@@ -6,12 +6,12 @@ import subprocess
 
 import pytest
 from browser import Browser
-from harness import BUILD, ROOT, environment, framewalk, records
+from harness import BUILD, ROOT, environment, framewalk, records, write
 from selenium.webdriver.common.keys import Keys
 from stepper import END, ENTER, HOME, RIGHT, Stepper
 
 PROGRAMS = ROOT / "tests/programs/pictures"
-PAGE_STEPS = 20000
+PAGE_STEPS = 1_000_000
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +85,7 @@ def test_every_step_is_the_logs(browser, recorded, lab, bits):
     assert (end["line"], end["instruction"]) == (steps[-1]["line"], steps[-1]["text"])
     assert shown[0]["output"] == ""
     assert end["output"] == "".join(record["text"] for record in of_type(log, "output"))
-    assert re.fullmatch(r"The program (exited|was killed).*", end["sentence"])
+    assert re.fullmatch(r"The end: the program (exited|was killed).*", end["sentence"])
 
 
 def test_outer_frames_follow_what_an_inner_call_does(browser, recorded, bits):
@@ -148,7 +148,7 @@ def test_keys_move_as_in_the_stepper(browser, recorded):
         ("x", 0),
     ]
     assert [(keys, browser.press(keys)["n"]) for keys, _ in moves] == moves
-    assert browser.see()["message"] == "There is no later finding on this page."
+    assert browser.see()["message"] == "There is no finding after this."
 
 
 @pytest.mark.parametrize("program", ["optimized", ROOT / "tests/programs/stepper/sorting.c"])
@@ -209,7 +209,7 @@ def test_predict_mode_asks_and_scores(browser, recorded):
     truths = {after["regs"]["esp"], of_type(log, "step")[0]["regs"]["ebp"]}
     verdicts = [browser.press(Keys.HOME, key)["message"] for key in "1234"]
     (right,) = [verdict for verdict in verdicts if verdict.startswith("Right")]
-    assert "0x" + re.search(r"(\w+)\. Score", right)[1] in truths
+    assert hex(int(re.search(r"(\w+)\.", right)[1], 16)) in truths
     assert all(verdict.endswith("of 1.") for verdict in verdicts)
 
 
@@ -262,7 +262,7 @@ def test_a_programs_text_stays_text(browser, recorded, tmp_path):
     assert seen["output"] == (
         "</script><img src=x onerror=\"document.title='ran'\">\n"
         "<!-- ]]> &amp; a -> b\n"
-        "\\x1b[2J\ufffd\uffff 漢字\n"
+        "\\x1b[2J\\xff\uffff 漢字\n"
     )
     assert rows(seen, "char comment[22]")[0]["value"] == '"<!-- ]]> &amp; a -> b"'
     assert frames(seen)[-1]["name"] == "größe"
@@ -317,10 +317,8 @@ def test_a_laptop_s_screen_has_room_for_every_label(browser, recorded):
         "return words.getBoundingClientRect().left - cell.getBoundingClientRect().left") >= 3
 
 
-def test_ten_thousand_steps_fit_in_three_megabytes(browser, recorded):
+def test_a_hundred_variables_are_all_right(browser, recorded):
     path, log = recorded(PROGRAMS / "wide.c", "-m64", "-DROUNDS=95", show="summary")
-    assert 10000 <= log[-1]["steps"] <= PAGE_STEPS
-    assert path.stat().st_size < 3_000_000
     browser.open(path)
     assert browser.press(Keys.END)["n"] == log[-1]["steps"]
     assert browser.text("#notes") == ""
@@ -331,22 +329,51 @@ def test_ten_thousand_steps_fit_in_three_megabytes(browser, recorded):
     ]
 
 
-def test_a_longer_run_keeps_its_first_finding_and_says_what_is_left_out(browser, recorded):
-    path, log = recorded(PROGRAMS / "long.c", "-DCOUNT=60", "-DDEPTH=30", show="summary")
-    total = log[-1]["steps"]
+def test_a_page_reaches_and_opens_at_a_distant_finding(browser, recorded):
+    path, log = recorded(PROGRAMS / "long.c", "-DCOUNT=320", "-DDEPTH=30", show="summary")
     seen = browser.open(path)
-    assert seen["n"] == of_type(log, "finding")[0]["n"]
+    assert seen["n"] == of_type(log, "finding")[0]["n"] > PAGE_STEPS
     assert re.fullmatch(r"\d+ frames left out", seen["remarks"][0])
-    assert f"steps {total - PAGE_STEPS} to {total} of {total}" in browser.text("#notes")
-    assert browser.press(Keys.HOME)["n"] == total - PAGE_STEPS > 0
-    assert "not on this page" in browser.click(".saved-register")["message"]
+    assert browser.press(Keys.END)["n"] == log[-1]["steps"]
+    assert browser.text("#notes") == ""
+    assert path.stat().st_size <= 5_000_000
 
 
-def test_a_page_that_was_cut_short_says_so(browser, recorded, tmp_path):
+def test_a_longer_run_says_what_is_left_out(browser, recorded):
+    program = PROGRAMS / "long.c", "-DCOUNT=320", "-DDEPTH=30"
+    path, log = recorded(*program, "--at", "50", show="summary")
+    total, limit = log[-1]["steps"], f"the page, which ends at step {PAGE_STEPS} of"
+    assert browser.open(path)["n"] == 50
+    assert f"steps 0 to {PAGE_STEPS} of {total}" in browser.text("#notes")
+    (finding,) = of_type(log, "finding")
+    listed = f"(step {finding['n']}, not on this page) {finding['message']}"
+    assert listed in browser.text("#findings")
+    moves = {"x": 50, f"gdescend{Keys.ENTER}": 50, "f": PAGE_STEPS, " ": PAGE_STEPS}
+    for keys, step in moves.items():
+        seen = browser.press(keys)
+        assert seen["n"] == step and f"{limit} {total}." in seen["message"], keys
+    assert seen["sentence"] == "The page ends here, but the run goes on."
+    assert browser.press(Keys.LEFT)["message"] == ""
+
+
+def test_a_page_that_is_cut_or_damaged_says_so(browser, recorded, tmp_path):
     page = recorded("swap", "-m32")[0].read_text()
-    (tmp_path / "cut.html").write_text(re.sub(r"[\w+/=]{400}(?=</script>)", "", page))
-    assert "cannot be read" in browser.open(tmp_path / "cut.html")["sentence"]
+    places = [page.index(f'<script id="{part}"') + 200 for part in ("engine", "map", "recording")]
+    cut = [page[:at] for at in places]
+    damaged = [page[:at] + "A" * 8 + page[at + 8:] for at in places]
+    for text in cut + damaged:
+        assert "cannot be read" in browser.open(write(tmp_path / "bad.html", text))["sentence"]
+    browser.load(write(tmp_path / "bad.html", page[:page.index("class Viewer")]).as_uri())
+    assert "cannot be read" in browser.run(
+        "return getComputedStyle(document.querySelector('#saying'), '::before').content")
     browser.complaints()
+
+
+def test_a_page_runs_no_other_script(browser, recorded, tmp_path):
+    page = recorded("swap", "-m32")[0].read_text()
+    browser.open(write(tmp_path / "more.html", page + "<script>window.ran = true</script>"))
+    assert not browser.run("return window.ran")
+    assert "Content Security Policy" in "".join(browser.complaints())
 
 
 OVERLAPS = """
@@ -379,5 +406,5 @@ def test_the_course_has_a_page_for_every_lab(browser):
     assert {name for name, _ in lessons} == {path.stem for path in ROOT.glob("labs/*.c")}
     assert all(question.endswith("?") and question in listing for _, question in lessons)
     for link in browser.run("return [...document.links].map(a => a.getAttribute('href'))"):
-        assert (BUILD / "course" / link).stat().st_size > 0
+        assert 0 < (BUILD / "course" / link).stat().st_size <= 200_000, link
     assert "rsp" in browser.open(BUILD / "course/swap-64.html")["registers"]

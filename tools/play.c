@@ -14,7 +14,6 @@
 struct performance {
     const struct request *request;
     const struct terminal *terminal; /* NULL unless the stepper draws on it */
-    GByteArray *pictures;            /* all that came through virtio port 2 */
 };
 
 static GString *hosted_options(const struct performance *performance)
@@ -23,7 +22,7 @@ static GString *hosted_options(const struct performance *performance)
     GString *options = request_kernel_options(request);
     g_string_append(options, " host exit");
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
-    if (request->command == COMMAND_RUN && !request->html_path)
+    if (request->command == COMMAND_RUN)
         g_string_append(options, " explain=host");
     if (performance->terminal) {
         unsigned columns = 0, rows = 0;
@@ -48,7 +47,7 @@ static GString *hosted_options(const struct performance *performance)
  */
 static int explain_all(const struct request *request, const char *kernel_options,
                        struct program *const *programs, unsigned count,
-                       const GByteArray *recordings, GByteArray *page, GError **error)
+                       const GByteArray *recordings, GError **error)
 {
     struct options options;
     TEXT(reported_by_kernel, 1);
@@ -67,7 +66,6 @@ static int explain_all(const struct request *request, const char *kernel_options
             return status;
         result = result ? result : status;
     }
-    g_byte_array_append(page, rest.data, rest.size);
     return result;
 }
 
@@ -94,8 +92,7 @@ static int boot(const struct performance *performance, struct program *const *pr
     int status = relay_until_exit(qemu, request, performance->terminal, recordings, error);
     if (status < 0)
         return status;
-    int explained = explain_all(request, options->str, programs, count, recordings,
-                                performance->pictures, error);
+    int explained = explain_all(request, options->str, programs, count, recordings, error);
     return status && explained >= 0 ? status : explained;
 }
 
@@ -130,18 +127,11 @@ int play(const struct request *request, GError **error)
     if (!choose_programs(programs, request, error) ||
         !pictures_check(request, programs->len, error))
         return -1;
-    g_autoptr(GByteArray) pictures = g_byte_array_new();
-    struct performance performance = {.request = request, .pictures = pictures};
+    struct performance performance = {.request = request};
     if (request->command == COMMAND_STEP && !request->window) {
         performance.terminal = terminal_open(error);
         if (!performance.terminal)
             return -1;
     }
-    if (!programs_build(programs, error))
-        return -1;
-
-    int status = boot_all(&performance, programs, error);
-    if (status >= 0 && !pictures_write(request, pictures, error))
-        return -1;
-    return status;
+    return programs_build(programs, error) ? boot_all(&performance, programs, error) : -1;
 }

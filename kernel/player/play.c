@@ -4,7 +4,6 @@
 #include "kernel/drivers/host.h"
 #include "kernel/player/stepper.h"
 #include "kernel/trace/trace.h"
-#include "kernel/views/picture.h"
 #include "lib/views/report.h"
 
 static const char *program_name(const struct program *program)
@@ -30,7 +29,6 @@ static int explain(const struct program *program, const struct options *options)
     if (!report_moment(recording, program->at, &chosen, error))
         host_fail(error->string);
     report_run(console, recording, options, chosen);
-    picture_send(recording, options, chosen);
     return report_status(recording, options);
 }
 

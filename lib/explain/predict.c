@@ -104,7 +104,7 @@ void question_text(struct text *text, const struct question *question)
         text_printf(text, "What will %s be after this %s?", subject_register(question), operation);
 }
 
-void question_subject(struct text *text, const struct question *question)
+static void question_subject(struct text *text, const struct question *question)
 {
     if (question->subject == SUBJECT_NEW_SLOT)
         text_add(text, "the new slot got");

@@ -24,9 +24,6 @@ bool question_at(struct question *question, const struct moment *before);
 /* "What will esp be after this PUSH?" */
 void question_text(struct text *text, const struct question *question);
 
-/* "esp is now", "the new slot got" */
-void question_subject(struct text *text, const struct question *question);
-
 /* "bffff6e8", "8049190 (main+27)" */
 void question_choice(struct text *text, const struct recording *recording,
                      const struct question *question, unsigned index);

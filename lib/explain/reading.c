@@ -89,10 +89,6 @@ void ending_sentence(struct text *text, const struct moment *end)
 
 uint32_t reading_time(const struct moment *now, size_t characters)
 {
-    const struct map *map = &now->recording->map;
-    if (now->step == 0)
-        characters += strlen(map_string(map, map->header->question)) +
-                      strlen(map_string(map, map->header->advice));
     return (now->step == now->recording->steps ? END_MILLISECONDS : GLANCE_MILLISECONDS) +
            (uint32_t)characters * CHARACTER_MILLISECONDS;
 }

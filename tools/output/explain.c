@@ -2,9 +2,12 @@
 
 #include "lib/check/check.h"
 #include "lib/explain/landmark.h"
+#include "lib/record/excerpt.h"
+#include "lib/views/page/run.h"
 #include "lib/views/report.h"
 #include "lib/views/svg/svg.h"
 #include "tools/base/files.h"
+#include "tools/output/page.h"
 #include "tools/output/pictures.h"
 
 #include <errno.h>
@@ -38,9 +41,6 @@ static void add_to_picture(const char *bytes, size_t size)
 static bool write_diagram(const struct recording *recording, const struct explanation *wanted,
                           uint32_t chosen, GError **error)
 {
-    if (!recording->states.count || !recording->calls.count)
-        return fail(error, "%s was not written: no step of the program was recorded",
-                    wanted->svg_path);
     struct moment moment;
     moment_at(&moment, recording, chosen != NO_STEP ? chosen : default_landmark(recording));
     g_autoptr(GString) contents = picture = g_string_new(NULL);
@@ -49,6 +49,21 @@ static bool write_diagram(const struct recording *recording, const struct explan
     svg_draw(out, &moment, wanted->options->intel);
     text_flush(out);
     return picture_save(wanted->svg_path, contents, error);
+}
+
+static bool write_page(struct recording *recording, const struct explanation *wanted,
+                       uint32_t chosen, GError **error)
+{
+    g_autoptr(GString) run = picture = g_string_new(NULL);
+    TEXT(out, 4096);
+    out->drain = add_to_picture;
+    uint32_t steps = page_describe(out, recording, chosen, wanted->options->intel);
+    text_flush(out);
+    g_autoptr(GString) excerpt = picture = g_string_new(NULL);
+    if (!recording_excerpt(recording, steps, add_to_picture))
+        return fail(error, "%s was not written: there is too little memory", wanted->html_path);
+    g_autoptr(GString) page = page_make(WORD_BITS, run, wanted->map, excerpt, error);
+    return page && picture_save(wanted->html_path, page, error);
 }
 
 static bool explain(struct recording *recording, const struct explanation *wanted,
@@ -70,7 +85,11 @@ static bool explain(struct recording *recording, const struct explanation *wante
         text_add(&log, wanted->follows && wanted->options->view == VIEW_LOG ? "\n" : "");
         report_run(&log, recording, wanted->options, chosen);
     }
-    return !wanted->svg_path || write_diagram(recording, wanted, chosen, error);
+    const char *path = wanted->svg_path ? wanted->svg_path : wanted->html_path;
+    if (path && (!recording->states.count || !recording->calls.count))
+        return fail(error, "%s was not written: no step of the program was recorded", path);
+    return (!wanted->svg_path || write_diagram(recording, wanted, chosen, error)) &&
+           (!wanted->html_path || write_page(recording, wanted, chosen, error));
 }
 
 #if WORD_BITS == 32

@@ -1,10 +1,8 @@
-/* Puts the files of page/ and a recording together.
- *
- * The recording goes in compressed, as Base64. That keeps the page small, and no text of the
- * program's is ever next to markup. */
+/* All but the page's own sources goes in compressed, as Base64. That keeps the page small, and no
+ * text of the program's is ever next to markup. */
 #include "tools/output/page.h"
 
-#include "tools/pictures/deltas.h"
+#include "tools/base/files.h"
 
 #include <gio/gio.h>
 
@@ -18,39 +16,84 @@ EMBED(page_markup, FILE_BYTES("page.html"));
 EMBED(page_style, FILE_BYTES("page.css") FILE_BYTES("stack.css"));
 EMBED(page_script,
       FILE_BYTES("elements.js")
-      FILE_BYTES("recording.js")
-      FILE_BYTES("moves.js")
+      FILE_BYTES("engine.js")
       FILE_BYTES("panes.js")
       FILE_BYTES("arrows.js")
       FILE_BYTES("stack.js")
-      FILE_BYTES("predict.js")
       FILE_BYTES("viewer.js")
       FILE_BYTES("keys.js")
       FILE_BYTES("controls.js"));
 // clang-format on
 
-static char *pack(const char *document, size_t size, GError **error)
+static GBytes *read_engine(unsigned bits, GError **error)
 {
-    g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
-    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1);
-    g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(zlib));
-    if (!g_output_stream_write_all(stream, document, size, NULL, NULL, error) ||
-        !g_output_stream_close(stream, NULL, error))
-        return NULL;
-    GMemoryOutputStream *packed = G_MEMORY_OUTPUT_STREAM(memory);
-    return g_base64_encode(g_memory_output_stream_get_data(packed),
-                           g_memory_output_stream_get_data_size(packed));
+    g_autofree char *path = data_path(bits == 64 ? "page-64.wasm.gz" : "page-32.wasm.gz");
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return read_file(path, MIB, error);
+    fail(error,
+         "--html needs %s, which is missing; run `make` in framewalk's sources, which builds it "
+         "with clang, or install framewalk again",
+         path);
+    return NULL;
 }
 
-GString *page_make(const char *document, size_t size, GError **error)
+bool page_check(GError **error)
 {
-    g_autoptr(GString) deltas = deltas_make(document, size, error);
-    g_autofree char *recording = deltas ? pack(deltas->str, deltas->len, error) : NULL;
-    if (!recording)
+    g_autoptr(GBytes) narrow = read_engine(32, error);
+    g_autoptr(GBytes) wide = narrow ? read_engine(64, error) : NULL;
+    return wide;
+}
+
+static void add_packed(GString *parts, const char *name, const void *bytes, size_t size)
+{
+    g_autofree char *base64 = g_base64_encode(bytes, size);
+    g_string_append_printf(parts, "<script id=\"%s\" type=\"application/gzip\">%s</script>\n", name,
+                           base64);
+}
+
+static bool add_part(GString *parts, const char *name, const void *bytes, size_t size,
+                     GError **error)
+{
+    g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
+    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+    g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(zlib));
+    if (!g_output_stream_write_all(stream, bytes, size, NULL, NULL, error) ||
+        !g_output_stream_close(stream, NULL, error))
+        return false;
+    GMemoryOutputStream *packed = G_MEMORY_OUTPUT_STREAM(memory);
+    add_packed(parts, name, g_memory_output_stream_get_data(packed),
+               g_memory_output_stream_get_data_size(packed));
+    return true;
+}
+
+/* The page's security policy admits its own style and script by their hashes, and nothing else. */
+static void add_source(GString *page, const char *place, const char *hash_place, const char *source)
+{
+    guint8 digest[32];
+    size_t size = sizeof digest;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guint8 *)source, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    g_autofree char *hash = g_base64_encode(digest, size);
+    g_string_replace(page, hash_place, hash, 1);
+    g_string_replace(page, place, source, 1);
+}
+
+GString *page_make(unsigned bits, const GString *run, GBytes *map, const GString *recording,
+                   GError **error)
+{
+    g_autoptr(GBytes) engine = read_engine(bits, error);
+    if (!engine)
         return NULL;
-    GString *page = g_string_new(page_markup);
-    g_string_replace(page, "/* STYLE */", page_style, 1);
-    g_string_replace(page, "/* SCRIPT */", page_script, 1);
-    g_string_replace(page, "RECORDING", recording, 1);
-    return page;
+    g_autoptr(GString) parts = g_string_new(NULL);
+    add_packed(parts, "engine", g_bytes_get_data(engine, NULL), g_bytes_get_size(engine));
+    if (!add_part(parts, "run", run->str, run->len, error) ||
+        !add_part(parts, "map", g_bytes_get_data(map, NULL), g_bytes_get_size(map), error) ||
+        !add_part(parts, "recording", recording->str, recording->len, error))
+        return NULL;
+    GString *html = g_string_new(page_markup);
+    add_source(html, "/* STYLE */", "STYLE_HASH", page_style);
+    add_source(html, "/* SCRIPT */", "SCRIPT_HASH", page_script);
+    g_string_replace(html, "<!-- PARTS -->\n", parts->str, 1);
+    return html;
 }

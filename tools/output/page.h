@@ -1,7 +1,11 @@
-/* The page that replays a recording in a browser. */
+/* --html: one file with the sources of tools/page/, lib/ as WebAssembly, and a recording. */
 #pragma once
 
 #include "tools/base/error.h"
 
-/* From the kernel's document of many steps to a whole HTML file; NULL on failure. */
-GString *page_make(const char *document, size_t size, GError **error);
+/* Before the run: whether this command can write a page at all. */
+bool page_check(GError **error);
+
+/* `run` is from page_describe, and `recording` from recording_excerpt. */
+GString *page_make(unsigned bits, const GString *run, GBytes *map, const GString *recording,
+                   GError **error);

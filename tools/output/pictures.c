@@ -1,4 +1,3 @@
-/* Which files to write, and from which of the kernel's documents. */
 #include "tools/output/pictures.h"
 
 #include "tools/base/files.h"
@@ -8,8 +7,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define DOCUMENT_END "\n\n"
 
 static bool cannot_write(const char *path, int cause, GError **error)
 {
@@ -69,7 +66,8 @@ bool pictures_check(const struct request *request, unsigned program_count, GErro
     if (svg && html && is_same_file(svg, html))
         return fail(error, "--svg and --html both name %s; give each its own file", svg);
     return check_file(request, "--svg", svg, program_count, error) &&
-           check_file(request, "--html", html, program_count, error);
+           check_file(request, "--html", html, program_count, error) &&
+           (!html || page_check(error));
 }
 
 /* Writes in place, so that the path may be a pipe or a link. */
@@ -78,27 +76,4 @@ bool picture_save(const char *path, const GString *contents, GError **error)
     g_auto(descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     return (fd >= 0 && write_all(fd, contents->str, contents->len)) ||
            cannot_write(path, errno, error);
-}
-
-typedef GString *painter(const char *document, size_t size, GError **error);
-
-/* Uses up the document at *next. */
-static bool paint(const char *path, painter *draw, const char **next, const char *end,
-                  GError **error)
-{
-    if (!path)
-        return true;
-    const char *start = *next;
-    const char *stop = start == end ? NULL : g_strstr_len(start, end - start, DOCUMENT_END);
-    if (!stop)
-        return fail(error, "%s was not written: no step of the program was recorded", path);
-    *next = stop + strlen(DOCUMENT_END);
-    g_autoptr(GString) contents = draw(start, stop - start, error);
-    return contents && picture_save(path, contents, error);
-}
-
-bool pictures_write(const struct request *request, const GByteArray *data, GError **error)
-{
-    const char *next = (const char *)data->data, *end = next + data->len;
-    return paint(request->html_path, page_make, &next, end, error);
 }

@@ -7,6 +7,3 @@
 bool pictures_check(const struct request *request, unsigned program_count, GError **error);
 
 bool picture_save(const char *path, const GString *contents, GError **error);
-
-/* After it. `data` is all that the kernel sent. */
-bool pictures_write(const struct request *request, const GByteArray *data, GError **error);

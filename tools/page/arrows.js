@@ -1,57 +1,18 @@
-/* Arrows leave a box on its right, run up or down a lane, and come back to their target's box.
- * The chain gets the innermost lane, then come the others from short to long. */
-/* global byId */
-/* exported drawArrows, rowAt */
+/* The scene's arrows, from the rows' boxes to pixels. */
+/* global byId, fill */
+/* exported drawArrows */
 
 const END_OFFSET = 5; /* keeps the two ends apart on a row that is both a start and a target */
 const FIRST_LANE = 18;
 const LANE_WIDTH = 10;
 const HALF_LINE = 12;
 
-/* A row is {part, node}. Registers have no address, so they are never found. */
-function rowAt(rows, address) {
-  return rows.find(({part}) => address - part.address >= 0 && address - part.address < part.size);
-}
-
 /* The height of one of a row's bytes. Its lowest address is at the end that the stack grows to. */
-function levelOf(row, address, isFlipped) {
-  const box = row.node.getBoundingClientRect();
-  if (row.node.classList.contains('word')) return box.top + box.height / 2;
-  const part = (address - row.part.address) / row.part.size;
-  const distance = HALF_LINE + part * (box.height - HALF_LINE - END_OFFSET);
+function levelOf({node, size}, byte, isFlipped) {
+  const box = node.getBoundingClientRect();
+  if (byte === undefined || node.classList.contains('word')) return box.top + box.height / 2;
+  const distance = HALF_LINE + byte / size * (box.height - HALF_LINE - END_OFFSET);
   return isFlipped ? box.top + distance : box.bottom - distance;
-}
-
-function findArrows(rows, isFlipped) {
-  const targets = new Map(rows.filter((row) => row.part.target)
-                              .map((row) => [row, rowAt(rows, row.part.target)])
-                              .filter(([, target]) => target));
-  const targeted = new Set(targets.values());
-  const offset = isFlipped ? -END_OFFSET : END_OFFSET;
-  return [...targets].map(([row, target]) => {
-    const box = row.node.getBoundingClientRect();
-    return {
-      from: box.top + box.height / 2 - (targeted.has(row) ? offset : 0),
-      to: levelOf(target, row.part.target, isFlipped) + (targets.has(target) ? offset : 0),
-      isLink: Boolean(row.part.link),
-    };
-  });
-}
-
-/* Arrows of one kind to one place may join. */
-function collide(one, other) {
-  if (one.lane !== other.lane || (one.to === other.to && one.isLink === other.isLink)) return false;
-  return Math.min(one.from, one.to) <= Math.max(other.from, other.to) &&
-      Math.min(other.from, other.to) <= Math.max(one.from, one.to);
-}
-
-function assignLanes(arrows) {
-  const length = (arrow) => Math.abs(arrow.to - arrow.from);
-  arrows.sort((one, other) => other.isLink - one.isLink || length(one) - length(other));
-  arrows.forEach((arrow, index) => {
-    const placed = arrows.slice(0, index);
-    for (arrow.lane = 0; placed.some((other) => collide(other, arrow));) arrow.lane++;
-  });
 }
 
 function shape(tag, attributes, ...children) {
@@ -61,7 +22,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-function arrowShape(edge, lane, from, to, isLink) {
+function arrowShape({edge, lane, from, to, isLink}) {
   const bend = Math.min(5, Math.abs(to - from) / 2);
   const down = to > from ? bend : -bend;
   const route = `M${edge} ${from}H${lane - bend}q${bend} 0 ${bend} ${down}` +
@@ -72,14 +33,18 @@ function arrowShape(edge, lane, from, to, isLink) {
       shape('path', {d: `M${edge + 1} ${to}l9 -4v8z`}));
 }
 
-function drawArrows(rows, isFlipped) {
-  const arrows = findArrows(rows, isFlipped);
-  assignLanes(arrows);
+function drawArrows(arrows, rows, isFlipped) {
   const area = byId('memory').getBoundingClientRect();
   const edge = byId('bands').getBoundingClientRect().right - area.left;
   const outermost = Math.max(1, ...arrows.map((arrow) => arrow.lane));
   const width = Math.min(LANE_WIDTH, (area.width - edge - FIRST_LANE - 4) / outermost);
-  byId('arrows').replaceChildren(...arrows.reverse().map(
-      ({lane, from, to, isLink}) => arrowShape(
-          edge, edge + FIRST_LANE + lane * width, from - area.top, to - area.top, isLink)));
+  const offset = isFlipped ? -END_OFFSET : END_OFFSET;
+  const place = ({from, to, byte, lane, isLink, leavesHigh, arrivesLow}) => ({
+    edge,
+    lane: edge + FIRST_LANE + lane * width,
+    from: levelOf(rows[from]) - leavesHigh * offset - area.top,
+    to: levelOf(rows[to], byte, isFlipped) + arrivesLow * offset - area.top,
+    isLink,
+  });
+  fill(byId('arrows'), arrows.map(place).reverse(), arrowShape);
 }

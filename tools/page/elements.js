@@ -1,7 +1,7 @@
 /* Making elements. A string only ever becomes a text node, so a program's text stays text.
  *
  * The page's scripts are joined into one module, in the order that page.c gives. */
-/* exported byId, element, reveal, hex, counted */
+/* exported byId, element, reveal, fill */
 
 function byId(id) {
   return document.getElementById(id);
@@ -27,11 +27,18 @@ function reveal(pane, child, margin) {
     pane.scrollTop += below;
 }
 
-/* `value` is a number, or the kernel's "0x...", which may be too large for one. */
-function hex(value, digits) {
-  return (typeof value === 'string' ? value.slice(2) : value.toString(16)).padStart(digits, '0');
-}
-
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+/* Gives `parent` a child for each item. A child whose item is as before stays, so that the browser
+ * lays out only what a step changed. */
+function fill(parent, items, make) {
+  const children = [...parent.children];
+  items.forEach((item, index) => {
+    const key = JSON.stringify(item);
+    if (children[index]?.key === key) return;
+    const child = Object.assign(make(item, index), {key});
+    if (children[index])
+      children[index].replaceWith(child);
+    else
+      parent.append(child);
+  });
+  for (const child of children.slice(items.length)) child.remove();
 }

@@ -1,5 +1,5 @@
 /* The keys, which are the stepper's, and the buttons that do the same. */
-/* global byId, element, moveByLine, moveOver, moveOut, moveToCall, moveToFinding */
+/* global byId, element */
 /* exported addCommands */
 
 const KEY_NAMES = {
@@ -15,27 +15,26 @@ const KEY_NAMES = {
 /* Each row is a key, its help and its action. A row with a button goes on with the button's group
  * and text, and for a switch with a function that tells its state. */
 function commandsOf(viewer) {
-  const {recording, view} = viewer;
-  const move = (find, direction, what) => () => viewer.move(find, direction, what);
+  const {view} = viewer;
+  const move = (key) => () => viewer.move(key);
   const toggle = (name, group, text) => [() => viewer.toggle(name), group, text, () => view[name]];
   const play = (wasPlaying) => wasPlaying || viewer.play();
-  const isIntel = () => view.syntax === 'intel';
   // clang-format off
   return [
-    ['Home', 'the first step', () => viewer.goTo(recording.first), 'step', '|\u25c2'],
-    ['ArrowLeft', 'one instruction back', () => viewer.goTo(viewer.step.n - 1), 'step', '\u25c2'],
+    ['Home', 'the first step', move('Home'), 'step', '|\u25c2'],
+    ['ArrowLeft', 'one instruction back', move('Left'), 'step', '\u25c2'],
     ['ArrowRight', 'one instruction forward', () => viewer.forward(), 'step', '\u25b8'],
-    ['End', 'the last step', () => viewer.goTo(recording.last), 'step', '\u25b8|'],
-    ['s', 'the next source line', move(moveByLine, 1), 'leap', 'line'],
-    ['S', 'the previous source line', move(moveByLine, -1)],
-    ['n', 'step over a call', move(moveOver, 1), 'leap', 'over'],
-    ['N', 'step back over a call', move(moveOver, -1)],
-    ['f', 'finish the function', move(moveOut, 1), 'leap', 'finish'],
-    ['F', 'back to its call', move(moveOut, -1, 'call')],
-    ['c', 'the next call', move(moveToCall, 1, 'call'), 'leap', 'next call'],
-    ['C', 'the previous call', move(moveToCall, -1, 'call')],
-    ['x', 'the next finding', move(moveToFinding, 1, 'finding')],
-    ['X', 'the previous finding', move(moveToFinding, -1, 'finding')],
+    ['End', 'the last step', move('End'), 'step', '\u25b8|'],
+    ['s', 'the next source line', move('s'), 'leap', 'line'],
+    ['S', 'the previous source line', move('S')],
+    ['n', 'step over a call', move('n'), 'leap', 'over'],
+    ['N', 'step back over a call', move('N')],
+    ['f', 'finish the function', move('f'), 'leap', 'finish'],
+    ['F', 'back to its call', move('F')],
+    ['c', 'the next call', move('c'), 'leap', 'next call'],
+    ['C', 'the previous call', move('C')],
+    ['x', 'the next finding', move('x')],
+    ['X', 'the previous finding', move('X')],
     ['g', 'go to a step, a function or FILE:LINE', () => byId('number').select()],
     ['a', 'play by itself', play, 'leap', 'play'],
     ['ArrowUp', 'select the slot above', () => viewer.select(-1, false)],
@@ -50,7 +49,7 @@ function commandsOf(viewer) {
     ['d', 'flip the stack\'s direction', ...toggle('isFlipped', 'view', 'flip')],
     ['r', 'what each register points to or holds', ...toggle('hasReadings', 'registers', 'explain')],
     ['o', 'more room for the output', () => viewer.toggle('hasOutput')],
-    ['i', 'Intel or AT&T syntax', () => viewer.switchSyntax(), 'page', 'Intel', isIntel],
+    ['i', 'Intel or AT&T syntax', ...toggle('isIntel', 'page', 'Intel')],
     ['p', 'predict mode: answer with 1 to 4', ...toggle('isPredicting', 'page', 'predict')],
     ['?', 'this help', () => byId('help').showModal(), 'page', 'keys'],
   ].map(([key, help, act, group, text, isOn]) => ({key, help, act, group, text, isOn}));
@@ -89,7 +88,7 @@ function keyOf({key, target}) {
 
 /* A digit answers an open question, or else begins a step's number. */
 function takeDigit(viewer, event) {
-  if (viewer.question()) {
+  if (viewer.saying.choices.length) {
     const choice = byId('choices').children[event.key - 1];
     if (choice) choice.click();
   } else if (!viewer.view.isPredicting) {

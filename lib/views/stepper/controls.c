@@ -196,7 +196,12 @@ bool viewer_silence(struct viewer *viewer, bool is_unattended)
 
 uint32_t viewer_reading_time(const struct viewer *viewer)
 {
-    return reading_time(&viewer->now, message_length(viewer));
+    const struct map *map = &viewer->now.recording->map;
+    size_t characters = message_length(viewer);
+    if (viewer->now.step == 0)
+        characters += strlen(map_string(map, map->header->question)) +
+                      strlen(map_string(map, map->header->advice));
+    return reading_time(&viewer->now, characters);
 }
 
 void viewer_start(struct viewer *viewer, const struct recording *recording)

@@ -1,0 +1,37 @@
+/* The entry points that the page's script calls in lib/, which is WebAssembly there. Each gives one
+ * answer (answer.h), about the step that page_go_to last chose. A move only tells where it leads.
+ */
+#pragma once
+
+#include "lib/explain/frame.h"
+
+extern struct moment page_now;
+
+#pragma GCC visibility push(default) /* the module exports these */
+
+/* module.c. page_open answers with what is wrong with the bytes, or with an empty string. */
+void *page_take(size_t size);
+void page_open(const uint8_t *map, size_t map_size, const uint8_t *parcel, size_t parcel_size);
+void page_flush(void); /* hands over the rest of an answer */
+
+/* moves.c. A move answers with a `step`, a `message`, or both. */
+void page_go_to(uint32_t step);
+void page_move(const char *key);
+void page_find(const char *name);
+void page_saying(bool is_predicting); /* the sentence or the question, and the step's findings */
+void page_judge(unsigned choice);     /* CHOICES to pass */
+
+/* panes.c */
+void page_code(bool intel);
+void page_source(uint32_t file, uint32_t first, uint32_t end);
+void page_registers(bool is_explained);
+void page_output_size(void);
+void page_output(void);
+void page_chain(void);
+
+/* stack.c. A row's number counts from the top of the latest page_stack. */
+void page_stack(bool has_all_globals, bool intel);
+void page_detail(uint32_t row, bool has_bytes);
+void page_writer(uint32_t row);
+
+#pragma GCC visibility pop

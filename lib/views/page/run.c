@@ -1,0 +1,95 @@
+#include "lib/views/page/run.h"
+
+#include "lib/explain/finding.h"
+#include "lib/explain/names.h"
+#include "lib/scene/scene.h"
+#include "lib/views/page/answer.h"
+
+/* docs/pictures.md states these. */
+enum { USUAL_STEPS = 1000000, MOST_STEPS = 10000000, STEPS_AFTER_FOCUS = 5000 };
+enum { LONG_RUN = 20000, DISTANT_FINDING = 15000 };
+
+static void put_notes(const struct recording *recording, uint32_t steps, uint32_t at)
+{
+    put_open("notes", '[');
+    if (steps < recording->steps) {
+        text_printf(words,
+                    "This page has steps 0 to %u of %u, and leaves out the rest. With the option "
+                    "--at, a page reaches any step up to %u.",
+                    steps, recording->steps, MOST_STEPS);
+        if (at != NO_STEP && at > steps)
+            text_printf(words, " Step %u, which was asked for, lies beyond that.", at);
+        put_words(NULL);
+    }
+    if (map_count(&recording->map, MAP_GLOBALS) > SCENE_GLOBALS) {
+        text_printf(words, "The page shows the first %u of %u global variables.", SCENE_GLOBALS,
+                    map_count(&recording->map, MAP_GLOBALS));
+        put_words(NULL);
+    }
+    for (unsigned i = 0; run_note(words, recording, i); i++)
+        put_words(NULL);
+    for (uint32_t i = 0; i < recording->output.refusal_count; i++) {
+        refusal_message(words, &recording->output.refusals[i]);
+        put_words(NULL);
+    }
+    put_close(']');
+}
+
+/* The step that did it is named as in the log, though an overwrite shows one step later. */
+static void put_finding(const struct recording *recording, const struct finding *finding,
+                        uint32_t steps, bool intel)
+{
+    put_open(NULL, '{');
+    put_string("kind", finding_kind_name(finding->kind));
+    if (finding->step == NO_STEP)
+        text_add(words, "after the recording");
+    else
+        text_printf(words, "step %u", finding->step);
+    if (finding->count > 1)
+        text_printf(words, ", %u times", finding->count);
+    if (finding_moment(finding) > steps)
+        text_add(words, ", not on this page");
+    else
+        put_number("step", finding_moment(finding));
+    put_words("remarks");
+    finding_message(words, recording, finding, intel);
+    put_words("message");
+    put_close('}');
+}
+
+static void put_map_string(const char *name, const struct map *map, uint32_t string)
+{
+    add_map_string(words, map, string);
+    put_words(name);
+}
+
+uint32_t page_describe(struct text *out, const struct recording *recording, uint32_t at, bool intel)
+{
+    const struct findings *findings = &recording->findings;
+    uint32_t focus = at == NO_STEP && findings->count ? finding_moment(&findings->list[0]) : at;
+    if (focus > MOST_STEPS)
+        focus = 0;
+    uint32_t reach = MIN(focus + STEPS_AFTER_FOCUS, MOST_STEPS);
+    uint32_t steps = MIN(recording->steps, MAX(reach, USUAL_STEPS));
+
+    const struct map *map = &recording->map;
+    answer = out;
+    put_open(NULL, '{');
+    put_map_string("program", map, map->header->name);
+    put_map_string("options", map, map->header->options);
+    put_map_string("question", map, map->header->question);
+    put_map_string("advice", map, map->header->advice);
+    put_number("word", WORD);
+    put_flag("intel", intel);
+    put_number("steps", recording->steps);
+    put_number("last", steps);
+    bool is_distant = steps > LONG_RUN && focus > DISTANT_FINDING;
+    put_number("opening", at != NO_STEP || is_distant ? focus : 0);
+    put_notes(recording, steps, at);
+    put_open("findings", '[');
+    for (uint32_t i = 0; i < findings->count; i++)
+        put_finding(recording, &findings->list[i], steps, intel);
+    put_close(']');
+    put_close('}');
+    return steps;
+}

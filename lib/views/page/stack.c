@@ -1,0 +1,140 @@
+/* The stack's scene as the page's script takes it, and what there is to say of a selected row. */
+#include "lib/explain/reading.h"
+#include "lib/scene/scene.h"
+#include "lib/scene/words.h"
+#include "lib/views/page/answer.h"
+#include "lib/views/page/page.h"
+
+enum { BYTES_SHOWN = 256 };
+
+static struct scene scene;
+
+static const struct {
+    const char *name;
+    void (*add)(struct text *text, const struct row *row);
+} cells[] = {
+    {"tag", row_tag},     {"place", row_place}, {"offset", row_offset},
+    {"label", row_label}, {"note", row_note},
+};
+
+/* The names are those of stack.css. */
+static const struct {
+    enum mark mark;
+    const char *name;
+} classes[] = {
+    {MARK_CHANGED, "changed"},     {MARK_DAMAGED, "damaged"},   {MARK_OVERRUN, "overrun"},
+    {MARK_UNWRITTEN, "unwritten"}, {MARK_RED_ZONE, "red-zone"}, {MARK_STACK_POINTER, "top"},
+};
+
+static void put_row(const struct row *row, bool intel)
+{
+    put_open(NULL, '{');
+    put_number("address", row->address);
+    put_number("size", row->size);
+    put_string("kind", row_kind_name(row));
+    text_add(words, row->size && row->size <= WORD ? "word" : "");
+    for (unsigned i = 0; i < COUNT_OF(classes); i++)
+        if (row->marks & classes[i].mark)
+            text_printf(words, " %s", classes[i].name);
+    put_words("classes");
+    for (unsigned i = 0; i < COUNT_OF(cells); i++) {
+        cells[i].add(words, row);
+        put_words(cells[i].name);
+    }
+    row_value(words, row);
+    put_words("value");
+    put_open("code", '[');
+    for (unsigned i = 0; row_code(words, row, i, intel); i++)
+        put_words(NULL);
+    put_close(']');
+    put_close('}');
+}
+
+static void put_band(const struct band *band, bool intel)
+{
+    put_open(NULL, '{');
+    put_flag("isRemark", band->kind == BAND_REMARK);
+    put_flag("isApart", band->kind != BAND_FRAME);
+    band_name(words, band);
+    put_words("name");
+    put_open("details", '[');
+    for (unsigned i = 0; band_detail(words, band, i); i++)
+        put_words(NULL);
+    put_close(']');
+    put_open("rows", '[');
+    for (uint32_t i = 0; i < band->count; i++)
+        put_row(&band->rows[i], intel);
+    put_close(']');
+    put_close('}');
+}
+
+static void put_arrow(const struct arrow *arrow)
+{
+    put_open(NULL, '{');
+    put_number("from", (size_t)(arrow->from - scene.rows));
+    put_number("to", (size_t)(arrow->to - scene.rows));
+    put_number("byte", arrow->from->target - arrow->to->address);
+    put_number("lane", arrow->lane);
+    put_flag("isLink", arrow->from->marks & MARK_LINK);
+    put_flag("leavesHigh", arrow->leaves_high);
+    put_flag("arrivesLow", arrow->arrives_low);
+    put_close('}');
+}
+
+void page_stack(bool has_all_globals, bool intel)
+{
+    scene_build(&scene, &page_now, has_all_globals ? GLOBALS_ALL : GLOBALS_CHANGED);
+    put_open(NULL, '{');
+    put_open("bands", '[');
+    for (uint32_t i = 0; i < scene.band_count; i++)
+        put_band(&scene.bands[i], intel);
+    put_close(']');
+    put_open("arrows", '[');
+    for (uint32_t i = 0; i < scene.arrow_count; i++)
+        put_arrow(&scene.arrows[i]);
+    put_close(']');
+    put_close('}');
+}
+
+static void put_bytes(const struct row *row)
+{
+    for (uint32_t at = 0; at < MIN(row->size, BYTES_SHOWN); at += BYTES_IN_LINE) {
+        struct byte_line line = byte_line_at(&page_now, row->address + at, row->size - at);
+        text_printf(words, "%08" PRIxWORD "  ", row->address + at);
+        for (uint32_t i = 0; i < line.count; i++)
+            text_printf(words, "%02x ", line.bytes[i]);
+        text_printf(words, "%*s %s\n", 3 * (int)(BYTES_IN_LINE - line.count), "", line.letters);
+    }
+    if (row->size > BYTES_SHOWN)
+        text_printf(words, "and %u more", row->size - BYTES_SHOWN);
+    put_words("bytes");
+}
+
+void page_detail(uint32_t index, bool has_bytes)
+{
+    const struct row *row = &scene.rows[index];
+    put_open(NULL, '{');
+    row_meaning(words, row);
+    put_words("meaning");
+    text_printf(words, "%u byte%s at 0x%" PRIxWORD ", ", row->size, row->size == 1 ? "" : "s",
+                row->address);
+    text_printf(words, row->stamp ? "last written by step %u" : "no step has written it",
+                row->stamp - 1);
+    put_words("history");
+    if (has_bytes)
+        put_bytes(row);
+    put_close('}');
+}
+
+void page_writer(uint32_t index)
+{
+    const struct row *row = &scene.rows[index];
+    put_open(NULL, '{');
+    if (row->stamp)
+        put_number("step", row->stamp - 1);
+    text_add(words, row->stamp ? "This step wrote " : "No recorded step wrote ");
+    row_label(words, row);
+    text_add(words, ".");
+    put_words("message");
+    put_close('}');
+}
