@@ -13,7 +13,7 @@ UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit-64/%) $(patsubst tests/un
 	build/unit-32/%,$(shell grep -l recordings.h $(UNIT_SOURCES)))
 
 # Labs and programs whose recordings they get.
-RECORDED := locals $(patsubst %,tests/programs/pictures/%.c,folds reaching) \
+RECORDED := locals $(patsubst %,tests/programs/pictures/%.c,folds reaching straddling) \
 	whacky swap recursion overflow canary dangling alloca nested optimized redzone \
 	returns sections varargs $(patsubst %,tests/programs/oracle/%.c,callbacks dynamic shapes values)
 recording_of = build/recordings/$1/$(basename $(notdir $2))

@@ -217,3 +217,9 @@ def test_past_the_step_limit_the_program_finishes(bits):
     assert "step limit" in [record for record in log if record["type"] == "note"][0]["message"]
     assert any(record["type"] == "output" for record in log)
     assert log[-1] == {"type": "end", "status": "exit", "code": 0, "steps": 10, "complete": False}
+
+
+def test_an_array_that_is_partly_in_the_red_zone_is_not_put_under_its_heading():
+    log = framewalk("run", ROOT / "tests/programs/pictures/straddling.c", "-m64").stdout
+    assert "(400 bytes); its part below rsp is in the red zone" in " ".join(log.split())
+    assert "-- the red zone" not in log

@@ -6,12 +6,12 @@
 #include "lib/scene/band.h"
 
 /* docs/pictures.md states these. */
-#define SCENE_FRAMES  48u
-#define SCENE_GLOBALS 128u /* the first by address */
-
+#define SCENE_FRAMES    48u
+#define SCENE_GLOBALS   128u /* the first by address */
 #define SCENE_DEAD_ROWS 128u
-#define SCENE_BANDS     (3 * SCENE_FRAMES + 2 + SCENE_GLOBALS)
-#define SCENE_ROWS      (SCENE_FRAMES * (BAND_ROWS + 2) + SCENE_DEAD_ROWS + HELD_LIMIT + SCENE_GLOBALS)
+
+#define SCENE_BANDS (3 * SCENE_FRAMES + 2 + SCENE_GLOBALS)
+#define SCENE_ROWS  (SCENE_FRAMES * (BAND_ROWS + 2) + SCENE_DEAD_ROWS + HELD_LIMIT + SCENE_GLOBALS)
 
 /* Each includes those before it. */
 enum globals_shown {

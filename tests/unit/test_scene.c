@@ -155,6 +155,16 @@ static void only_a_leaf_on_x86_64_has_a_red_zone(void **state)
     assert_false(labelled("int c")->marks & MARK_RED_ZONE);
 }
 
+static void an_array_may_lie_partly_in_the_red_zone(void **state)
+{
+    (void)state;
+    show("straddling", "leaf", GLOBALS_JOINED);
+    const struct row *array = labelled("int numbers[100]");
+    assert_int_equal(array->marks & MARK_RED_ZONE, 0);
+    assert_int_equal(row_part(array, 0, WORD).marks & MARK_RED_ZONE, BY_SIZE(0, MARK_RED_ZONE));
+    assert_int_equal(row_part(array, array->size - WORD, WORD).marks & MARK_RED_ZONE, 0);
+}
+
 static void a_dangling_pointer_leads_to_dead_stack(void **state)
 {
     (void)state;
@@ -230,7 +240,7 @@ static void check_rows(void)
     const word_t *general = scene.moment->state.general;
     for (const struct row *row = scene.rows; row < scene.rows + scene.row_count; row++) {
         assert_true(row >= row->band->rows && row < row->band->rows + row->band->count);
-        assert_true(*value_of(row));
+        assert_true(row->marks & MARK_UNWRITTEN || *value_of(row));
         assert_int_equal(!*said(row_label, row), row->kind == ROW_REMARK);
         assert_int_equal(row->kind == ROW_DEAD, is_dead_stack(scene.moment, row->address));
         if (row->marks & MARK_RED_ZONE && row->size)
@@ -282,6 +292,7 @@ int main(void)
         cmocka_unit_test(repetitions_are_folded),
         cmocka_unit_test(any_other_deep_stack_keeps_both_ends_within_the_budget),
         cmocka_unit_test(only_a_leaf_on_x86_64_has_a_red_zone),
+        cmocka_unit_test(an_array_may_lie_partly_in_the_red_zone),
         cmocka_unit_test(a_dangling_pointer_leads_to_dead_stack),
         cmocka_unit_test(a_return_leaves_its_address_behind),
         cmocka_unit_test(globals_are_shown_where_they_matter),

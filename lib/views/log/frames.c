@@ -117,6 +117,8 @@ static void print_slot(const struct row *row, bool intel)
         print_upper_words(row);
     else if (!tells_size)
         text_printf(meaning, " (%u bytes)", row->size);
+    if (row_part(row, 0, 1).marks & ~row->marks & MARK_RED_ZONE)
+        text_add(meaning, "; its part below rsp is in the red zone");
     print_part(row, 0, is_spelled, meaning->string);
     if (row->slot.kind == SLOT_TRAMPOLINE)
         print_trampoline_code(&row->band->frame, &row->slot, intel);
