@@ -21,7 +21,7 @@ REPEATS = 3
 RUNS = [
     ("A lab", ["swap"], True),
     ("A short sort", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=28", "-DDEPTH=30"], True),
-    ("A long sort", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=270", "-DDEPTH=30"], False),
+    ("A long sort", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=295", "-DDEPTH=30"], False),
     ("A deep recursion", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=2", "-DDEPTH=50000"], False),
     ("100 variables", [f"{PROGRAMS}/wide.c", "-m64", "-DROUNDS=95"], True),
 ]

@@ -29,9 +29,9 @@ void page_output_size(void);
 void page_output(void);
 void page_chain(void);
 
-/* stack.c. A row's number counts from the top of the latest page_stack. */
+/* stack.c. `index` counts the rows of the latest page_stack, from the highest address. */
 void page_stack(bool has_all_globals, bool intel);
-void page_detail(uint32_t row, bool has_bytes);
-void page_writer(uint32_t row);
+void page_detail(uint32_t index, bool has_bytes);
+void page_writer(uint32_t index);
 
 #pragma GCC visibility pop
