@@ -1,8 +1,8 @@
-# libFuzzer on the readers that the kernel trusts. `make fuzz` runs each for FUZZ_SECONDS, and
+# libFuzzer on the readers that framewalk trusts. `make fuzz` runs each for FUZZ_SECONDS, and
 # `make fuzz-map` only one. What they learn, and any input that fails, stays in build/fuzz/.
 
 FUZZ_SECONDS ?= 30
-FUZZERS := archive elf map options
+FUZZERS := archive elf map options recording
 FUZZ_CFLAGS := -std=gnu11 -g -O1 -I. $(WARNINGS) -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
 FUZZ_SOURCES := $(wildcard lib/base/*.c lib/format/*.c)
@@ -19,7 +19,9 @@ $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% build/fuzz/seeds
 $(FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(FUZZ_SOURCES) \
 		$(wildcard lib/*/*.h)
 	@mkdir -p $(@D)
-	clang $(FUZZ_CFLAGS) -o $@ $(filter %.c,$^)
+	clang $(FUZZ_CFLAGS) -o $@ $(filter %.c,$^) -lcmocka
+
+build/fuzz/recording: $(LIB_SOURCES) tests/unit/recordings.c build/recordings/64/callbacks
 
 build/fuzz/write-map: build/host/tests/fuzz/write_map.o \
 		$(patsubst %.c,build/host/%.o,$(wildcard tools/map/*.c))

@@ -1,0 +1,44 @@
+"""The kernel and the command explain a run with the same code, and so in the same bytes."""
+
+import subprocess
+
+import pytest
+from fake_qemu import FakeQemu
+from harness import BUILD, framewalk
+from lab_runs import LABS
+
+ARCHES = {"-m32": "i386", "-m64": "x86_64"}
+MACHINE = "-nodefaults -display none -no-reboot -serial stdio -device isa-debug-exit,iobase=0xf4"
+
+
+def labs_for(bits):
+    return [name for name, sizes in LABS.items() if bits in sizes]
+
+
+def test_the_kernels_serial_log_is_the_commands(bits, tmp_path):
+    qemu = FakeQemu(tmp_path)
+    framewalk("run", *labs_for(bits), bits, env=qemu.env)
+    by_hand = subprocess.run(
+        [f"qemu-system-{ARCHES[bits]}", *MACHINE.split(), "-cpu", qemu.option("-cpu"),
+         "-kernel", BUILD / f"kernel-{ARCHES[bits]}.elf", "-initrd", qemu.folder / "archive.tar",
+         "-append", "exit"], stdin=subprocess.DEVNULL, capture_output=True)
+    command = framewalk("run", *labs_for(bits), bits)
+    assert command.stdout.count("\nEnd: ") == len(labs_for(bits))
+    assert by_hand.stdout.decode().replace("\r\n", "\n") == command.stdout
+    assert by_hand.returncode == (2 * command.returncode + 1) % 256
+
+
+@pytest.mark.parametrize("view", ["--intel", "--json"])
+def test_every_step_is_the_same_in_both(bits, view):
+    words = "run", *labs_for(bits), bits, "--show", "steps", view
+    in_kernel = framewalk(*words, env={"FRAMEWALK_KERNEL_OPTIONS": "explain=kernel"})
+    in_command = framewalk(*words)
+    assert "swap" in in_command.stdout
+    assert (in_kernel.stdout, in_kernel.returncode) == (in_command.stdout, in_command.returncode)
+
+
+def test_a_recording_that_arrives_cut_is_refused(tmp_path):
+    qemu = FakeQemu(tmp_path, "printf fwalk-32 >&$recordings; tell exit 0")
+    result = framewalk("run", "whacky", env=qemu.env)
+    assert (result.returncode, result.stdout) == (125, "")
+    assert "the recording is cut short" in result.stderr
