@@ -17,13 +17,13 @@ from browser import Browser  # noqa: E402
 PROGRAMS = ROOT / "tests/programs/pictures"
 REPEATS = 3
 
-# A name, the command's arguments, and whether the release's page holds all of that run.
+# A name, the command's arguments, and whether the release writes that page too.
 RUNS = [
     ("A lab", ["swap"], True),
     ("A short sort", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=28", "-DDEPTH=30"], True),
     ("A long sort", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=295", "-DDEPTH=30"], False),
     ("A deep recursion", [f"{PROGRAMS}/long.c", "-m64", "-DCOUNT=2", "-DDEPTH=50000"], False),
-    ("100 variables", [f"{PROGRAMS}/wide.c", "-m64", "-DROUNDS=95"], True),
+    ("100 variables", [f"{PROGRAMS}/wide.c", "-m64", "-DROUNDS=95"], False),
 ]
 
 # Reading a height makes the browser lay the page out before the clock stops.

@@ -102,7 +102,7 @@ class System:
         (folder / "mk").mkdir()
         for name in "Makefile", "packages.txt", "mk/packages.mk", "mk/packages.sh":
             shutil.copy(ROOT / name, folder / name)
-        write(folder / "mk/goals.mk", "all run test lint:\n\t@echo recipe >>notes\n")
+        write(folder / "mk/tools.mk", "all run test lint:\n\t@echo recipe >>notes\n")
         self.tool("id", "echo 0")
         self.tool("sudo", 'echo sudo >>notes; "$@"')
         self.tool("apt-get", 'echo "apt-get $*" >>notes')
