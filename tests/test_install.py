@@ -102,6 +102,7 @@ class System:
         (folder / "mk").mkdir()
         for name in "Makefile", "packages.txt", "mk/packages.mk", "mk/packages.sh":
             shutil.copy(ROOT / name, folder / name)
+        write(folder / "mk/kernel.mk", "")
         write(folder / "mk/tools.mk", "all run test lint:\n\t@echo recipe >>notes\n")
         self.tool("id", "echo 0")
         self.tool("sudo", 'echo sudo >>notes; "$@"')
