@@ -10,7 +10,7 @@
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/screen.h"
 #include "kernel/intro.h"
-#include "kernel/player/play.h"
+#include "kernel/player/player.h"
 #include "kernel/trap/fault.h"
 #include "kernel/trap/trap.h"
 

@@ -10,7 +10,6 @@
 #include "tools/iso/iso.h"
 #include "tools/play.h"
 #include "tools/program/course.h"
-#include "tools/request/help.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,8 +6,6 @@
 #include "tools/machine/relay.h"
 #include "tools/output/explain.h"
 #include "tools/output/pictures.h"
-#include "tools/program/choose.h"
-#include "tools/program/compile.h"
 #include "tools/program/flags.h"
 
 /* What all the boots of one command share. */

@@ -2,7 +2,6 @@
 #include "kernel/base/multiboot.h"
 
 #include "kernel/base/layout.h"
-#include "lib/base/bytes.h"
 
 enum {
     HAS_MEMORY_SIZES = 1 << 0,

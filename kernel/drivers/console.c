@@ -1,6 +1,6 @@
 #include "kernel/drivers/console.h"
 
-#include "kernel/drivers/scrollback.h"
+#include "kernel/drivers/screen.h"
 #include "kernel/drivers/serial.h"
 #include "kernel/drivers/virtio.h"
 

@@ -2,7 +2,7 @@
 
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/console.h"
-#include "kernel/drivers/scrollback.h"
+#include "kernel/drivers/screen.h"
 #include "kernel/drivers/virtio.h"
 
 /* On a real PC these ports may be anybody's, so they are used only when an option says so. */

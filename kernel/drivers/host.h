@@ -3,7 +3,6 @@
 
 #include "lib/format/protocol.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct options;

@@ -3,9 +3,6 @@
 
 #include "lib/views/screen/keys.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #define INPUT_FOREVER UINT32_MAX
 
 void input_init(void);

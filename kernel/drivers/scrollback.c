@@ -1,7 +1,6 @@
-/* The rows form a ring: when it is full, each new row replaces the oldest. The screen is painted
- * once for each piece of text, however many rows scrolled by. */
-#include "kernel/drivers/scrollback.h"
-
+/* The log's rows are kept in RAM, so that they can be read again. They form a ring: when it is
+ * full, each new row replaces the oldest. The screen is painted once for each piece of text,
+ * however many rows scrolled by. */
 #include "kernel/base/memory.h"
 #include "kernel/drivers/input.h"
 #include "kernel/drivers/screen.h"

@@ -1,8 +1,6 @@
-#include "kernel/player/play.h"
-
 #include "kernel/drivers/console.h"
 #include "kernel/drivers/host.h"
-#include "kernel/player/stepper.h"
+#include "kernel/player/player.h"
 #include "kernel/trace/trace.h"
 #include "lib/views/report.h"
 

@@ -5,8 +5,6 @@
 #include "lib/base/bytes.h"
 #include "lib/base/machine.h"
 
-#include <stdbool.h>
-
 struct region {
     word_t start, end; /* `end` is not included */
     unsigned access;

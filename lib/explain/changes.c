@@ -1,6 +1,5 @@
 /* The part of sentence.h that lists what a step changed. */
 #include "lib/explain/held.h"
-#include "lib/explain/names.h"
 #include "lib/explain/sentence.h"
 #include "lib/explain/slot.h"
 #include "lib/explain/value.h"

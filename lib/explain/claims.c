@@ -1,7 +1,6 @@
 /* Dividing a frame into slots. What is known for certain claims its bytes first, in the order of
  * certainty; gap.c labels what lies between, and refine.c adds what only the neighbours tell. */
 #include "lib/explain/gap.h"
-#include "lib/explain/refine.h"
 #include "lib/explain/slot.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/vla.h"

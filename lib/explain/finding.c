@@ -2,7 +2,7 @@
 
 #include "lib/explain/fault.h"
 #include "lib/explain/names.h"
-#include "lib/explain/operand.h"
+#include "lib/explain/narration.h"
 
 #define CULPRIT_RANGE 100000u /* steps to look back for the instruction that changed a register */
 

@@ -2,7 +2,6 @@
  * or NO_STEP if there is none. None of them takes long, however long the recording is. */
 #pragma once
 
-#include "lib/base/text.h"
 #include "lib/record/recording.h"
 
 typedef uint32_t motion(const struct recording *recording, uint32_t step);

@@ -1,5 +1,4 @@
 /* Sentences for instructions that move the pc. */
-#include "lib/explain/gap.h"
 #include "lib/explain/held.h"
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"

@@ -1,5 +1,4 @@
 /* Sentences for instructions that move the stack pointer or the frame pointer. */
-#include "lib/explain/names.h"
 #include "lib/explain/narration.h"
 #include "lib/explain/value.h"
 

@@ -28,3 +28,20 @@ void narrate_fall_through(const struct narration *narration);
 
 /* Instructions that move the stack or frame pointer. False, and nothing said, for any other. */
 bool narrate_stack(const struct narration *narration);
+
+/* operand.c */
+struct operand {
+    word_t address;
+    uint32_t size;
+    bool is_float; /* the instruction takes it for one floating-point number */
+};
+
+/* The first operand with any of these ACCESS_ flags of the instruction at `before`, which the map
+ * has; false if there is none. */
+bool operand_find(struct operand *operand, const struct moment *before, unsigned flags);
+
+/* "a[0]", "count in main", "the 4 bytes at ratio+4", "the outgoing argument" */
+void add_operand_name(struct text *text, const struct moment *moment, struct operand operand);
+
+/* By the type of the variable, member or element that takes up just these bytes, if one does. */
+void add_operand_value(struct text *text, const struct moment *moment, struct operand operand);

@@ -1,7 +1,6 @@
-#include "lib/explain/operand.h"
-
+/* The memory that an instruction reads or writes, in words. */
 #include "lib/explain/names.h"
-#include "lib/explain/slot.h"
+#include "lib/explain/narration.h"
 #include "lib/explain/value.h"
 #include "lib/explain/vla.h"
 

@@ -1,5 +1,5 @@
-#include "lib/explain/refine.h"
-
+/* What a temporary turns out to be, once the variables around it are known. */
+#include "lib/explain/gap.h"
 #include "lib/explain/vla.h"
 
 static bool is_plain_temporary(const struct slot *slot)

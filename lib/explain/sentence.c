@@ -1,8 +1,6 @@
 #include "lib/explain/sentence.h"
 
-#include "lib/explain/names.h"
 #include "lib/explain/narration.h"
-#include "lib/explain/operand.h"
 #include "lib/explain/value.h"
 
 #define PROLOGUE_RANGE 64u /* instructions to look back over when numbering a prologue */

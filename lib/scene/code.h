@@ -1,4 +1,4 @@
-/* The source line and the instructions that a picture of one step shows. */
+/* The source line, the instructions and the registers that a picture of one step shows. */
 #pragma once
 
 #include "lib/explain/trampoline.h"
@@ -32,3 +32,21 @@ bool listing_row(const struct listing *listing, int row, word_t *address);
 
 /* "main", "trampoline+5", "at 41414141" */
 void listing_title(struct text *text, const struct listing *listing, const struct moment *now);
+
+struct register_row {
+    const char *name;
+    unsigned reg;    /* REG_NONE for the pc and the flags */
+    bool is_changed; /* by the step that led here */
+    char value[100];
+    char reading[204]; /* "→ y in main", "-1", "carry, zero" */
+};
+
+struct register_rows {
+    struct register_row list[2 * GENERAL_REGISTERS + 3];
+    unsigned count;
+};
+
+/* The general registers, the pc and the flags. A word gets at least `digits`. Only explained rows
+ * have readings, and go on with those of ST0 and the SSE registers that hold something. The next
+ * call overwrites the result. */
+const struct register_rows *registers_at(const struct moment *now, int digits, bool is_explained);

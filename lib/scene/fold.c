@@ -1,4 +1,5 @@
-#include "lib/scene/fold.h"
+/* Which frames of a deep stack a picture shows. */
+#include "lib/scene/band.h"
 
 /* A recursion is folded where a cycle of up to this many calls repeats, and the fold would hide at
  * least FOLD_MINIMUM frames. */

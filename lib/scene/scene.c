@@ -1,7 +1,5 @@
 #include "lib/scene/scene.h"
 
-#include "lib/scene/fold.h"
-
 /* How finely a row's height is divided to tell whether two arrows meet. */
 enum { ROW_LEVELS = 1 << 12, END_LEVELS = ROW_LEVELS / 8 };
 

@@ -2,8 +2,7 @@
 
 #include "lib/explain/finding.h"
 #include "lib/explain/landmark.h"
-#include "lib/views/log/log.h"
-#include "lib/views/log/out.h"
+#include "lib/views/log/parts.h"
 
 bool report_moment(const struct recording *recording, struct bytes at, uint32_t *chosen,
                    struct text *error)

@@ -1,7 +1,7 @@
 /* Pens, the ANSI updates and the line editor. */
 #include "lib/base/bytes.h"
 #include "lib/views/screen/ansi.h"
-#include "lib/views/screen/editor.h"
+#include "lib/views/screen/keys.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* Fonts, code page 437 and drawing on a framebuffer. */
-#include "lib/views/screen/cp437.h"
-#include "lib/views/screen/font.h"
+#include "lib/views/screen/cell.h"
 #include "lib/views/screen/pixels.h"
 
 #include <iconv.h>

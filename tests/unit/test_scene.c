@@ -1,5 +1,4 @@
 /* lib/scene/ on real recordings. */
-#include "lib/scene/fold.h"
 #include "lib/scene/scene.h"
 #include "lib/scene/words.h"
 #include "tests/unit/looking.h"

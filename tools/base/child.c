@@ -1,4 +1,3 @@
-/* Starting and ending child processes. */
 #include "tools/base/child.h"
 
 #include "tools/base/files.h"

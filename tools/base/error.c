@@ -1,4 +1,3 @@
-/* Making and printing error messages. */
 #include "tools/base/error.h"
 
 #include <stdio.h>

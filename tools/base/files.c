@@ -1,4 +1,3 @@
-/* Reading and writing whole files, within limits. */
 #define _GNU_SOURCE /* memfd_create */
 #include "tools/base/files.h"
 

@@ -2,7 +2,7 @@
 #include "tools/machine/boot_archive.h"
 
 #include "tools/base/files.h"
-#include "tools/program/libraries.h"
+#include "tools/program/elf_file.h"
 
 #include <archive.h>
 #include <archive_entry.h>

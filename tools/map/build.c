@@ -2,7 +2,6 @@
 #include "tools/map/build.h"
 
 #include "tools/map/debug.h"
-#include "tools/map/listing.h"
 
 static void fill_header(struct tables *tables, const struct image *image,
                         const struct map_request *request)

@@ -56,4 +56,5 @@ void functions_divide(struct code *code, struct tables *tables);
 void prologue_mark(const struct code *code, struct function *function);
 void canaries_mark(const struct code *code);
 void library_name(const struct code *code, struct tables *tables);
+bool listing_read(const struct code *code, struct tables *tables, GError **error); /* by objdump */
 void arrivals_follow(const struct code *code, struct tables *tables); /* after debug.h's */

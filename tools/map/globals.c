@@ -2,8 +2,6 @@
  * symbol table for assembly and for code compiled without -g. */
 #include "tools/map/debug.h"
 
-#include <string.h>
-
 static void add_described(struct debug *debug, struct entry *entry, GHashTable *listed)
 {
     struct tables *tables = debug->tables;

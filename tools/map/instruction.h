@@ -26,13 +26,13 @@ unsigned register_from_zydis(ZydisRegister reg);
 uint32_t fixed_operand(const struct image *image, const struct map_instruction *row);
 /* The fixed address that it names as an operand, as a place; or MAP_NONE. */
 uint32_t instruction_mention(const struct image *image, const struct instruction *instruction);
+void reads_list(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands,
+                struct instruction *instruction);
 
-/* decode.c, accesses.c and reads.c */
+/* decode.c and accesses.c */
 bool decode(const struct image *image, uint32_t place, struct instruction *instruction);
 void accesses_list(const struct image *image, const ZydisDecodedInstruction *decoded,
                    const ZydisDecodedOperand *operands, struct instruction *instruction);
-void reads_list(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands,
-                struct instruction *instruction);
 
 /* imports.c: the GOT slot that an indirect call or jump may go through, or MAP_NONE. */
 uint32_t instruction_slot(const struct image *image, const struct instruction *instruction);

@@ -1,7 +1,7 @@
 /* objdump is given the own instructions back to back, not the ELF file. So it spends no time on
  * libraries and cannot lose step in data. The only text that depends on an instruction's address
  * is the target of a jump or call, which is written here as objdump would write it. */
-#include "tools/map/listing.h"
+#include "tools/map/code.h"
 
 #include <errno.h>
 #include <gio/gio.h>

@@ -3,7 +3,6 @@
 #include "tools/map/debug.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Function types branch, so the number of layers is limited and not their depth. */
 enum { MOST_LAYERS = 256 };

@@ -1,8 +1,6 @@
 /* Matches the functions that DWARF describes with those found in the code. */
 #include "tools/map/debug.h"
 
-#include <string.h>
-
 /* GCC records its options. Clang does not, but it lists call sites only when it optimises. */
 static bool is_optimized(Dwarf_Die *function, Dwarf_Die *unit)
 {

@@ -1,4 +1,3 @@
-/* Finding and listing the labs. */
 #include "tools/program/course.h"
 
 #include "tools/base/files.h"

@@ -4,7 +4,6 @@
 #include "tools/base/files.h"
 
 #include <gelf.h>
-#include <string.h>
 
 #define DAMAGED "the ELF file is truncated or damaged; build or copy it again"
 

@@ -21,3 +21,12 @@ void elf_file_free(struct elf_file *file);
 
 typedef struct elf_file ElfFile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
+
+/* libraries.c: the dynamic loader and the shared libraries that a program needs, taken from the
+ * host. An empty set: a tree from file names to `struct elf_file`, and so always in the same order.
+ */
+GTree *libraries_new(void);
+
+/* Adds what `program` needs, and what that needs in turn. `name` is for the message. */
+bool libraries_collect(GTree *libraries, const struct elf_file *program, const char *name,
+                       GError **error);

@@ -1,5 +1,5 @@
 /* Searching for libraries. `ldd` would know best, but it may run the program that it looks at. */
-#include "tools/program/libraries.h"
+#include "tools/program/elf_file.h"
 
 #include <string.h>
 

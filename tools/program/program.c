@@ -1,8 +1,15 @@
+/* From the names on the command line to programs, and what their files say about them before any
+ * compiler runs. `given` is the command line's compiler options. */
 #include "tools/program/program.h"
 
+#include "tools/base/files.h"
+#include "tools/program/course.h"
+#include "tools/program/flags.h"
 #include "tools/program/source.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void program_free(void *data)
 {
@@ -36,7 +43,9 @@ static GBytes *pack_arguments(const char *name, char *const *arguments)
     return g_string_free_to_bytes(packed);
 }
 
-struct program *programs_append(GPtrArray *programs, const char *path, const struct wishes *wishes)
+/* Adds a program that is named after `path`, and has no files yet. */
+static struct program *programs_append(GPtrArray *programs, const char *path,
+                                       const struct wishes *wishes)
 {
     struct program *program = g_new0(struct program, 1);
     program->name = g_path_get_basename(path);
@@ -46,4 +55,169 @@ struct program *programs_append(GPtrArray *programs, const char *path, const str
     program->at = wishes->at;
     g_ptr_array_add(programs, program);
     return program;
+}
+
+/* An object file has its word size already, so it must agree with an earlier `bits`, unless 0. */
+static bool take_object(const char *path, int *bits, GError **error)
+{
+    g_autoptr(ElfFile) object = elf_file_read(path, path, error);
+    if (!object)
+        return false;
+    if (object->role != ELF_OBJECT || !is_object(path))
+        return fail(error, "%s is linked already, and cannot be combined with other files", path);
+    if (*bits && *bits != object->bits)
+        return fail(error, "%s is %d-bit code in a %d-bit program; build it again with -m%d", path,
+                    object->bits, *bits, *bits);
+    *bits = object->bits;
+    return true;
+}
+
+static bool take_file(const char *path, GPtrArray *flags, int *bits, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (name[0] == '@' || path[0] == '@')
+        return fail(error, "%s: compilers read a name that starts with @ as a list of options",
+                    path);
+    if (!is_source(path))
+        return take_object(path, bits, error);
+    g_autofree char *text = source_read(path, error);
+    return text && source_flags(path, text, flags, error);
+}
+
+/* For sources and objects: sets `flags` and `bits`. The word size is that of the command line, of
+ * an object file, of a comment, or else `bits`. */
+static bool inspect_ingredients(struct program *program, int bits, const GPtrArray *given,
+                                GError **error)
+{
+    program->flags = g_ptr_array_new_with_free_func(g_free);
+    program->bits = flags_bits(given, 0);
+    for (unsigned i = 0; i < program->files->len; i++)
+        if (!take_file(program->files->pdata[i], program->flags, &program->bits, error))
+            return false;
+    if (!program->bits)
+        program->bits = flags_bits(program->flags, bits);
+    for (unsigned i = 0; i < given->len; i++)
+        g_ptr_array_add(program->flags, g_strdup(given->pdata[i]));
+    g_ptr_array_add(program->flags, g_strdup_printf("-m%d", program->bits));
+    return true;
+}
+
+/* For one linked file: sets `elf` and `bits`. */
+static bool inspect_ready_elf(struct program *program, const GPtrArray *given, GError **error)
+{
+    const char *path = program->files->pdata[0];
+    program->elf = elf_file_read(path, path, error);
+    if (!program->elf)
+        return false;
+    if (program->elf->role == ELF_OBJECT)
+        return fail(error, "%s: an object file, whose name must end in .o", path);
+    if (program->elf->role == ELF_LIBRARY)
+        return fail(error, "%s: a shared library, not a program", path);
+
+    program->bits = program->elf->bits;
+    for (unsigned i = 0; i < given->len; i++) {
+        const char *flag = given->pdata[i];
+        if (strcmp(flag, program->bits == 64 ? "-m64" : "-m32") != 0)
+            return fail(error,
+                        "%s is a ready %d-bit program, which %s cannot change; give its source",
+                        path, program->bits, flag);
+    }
+    return true;
+}
+
+static bool could_be_lab(const char *name)
+{
+    return !strpbrk(name, "./");
+}
+
+static bool check_file(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        if (S_ISDIR(status.st_mode))
+            return fail(error, "%s: a folder; name the files in it", path);
+        return S_ISREG(status.st_mode) || fail(error, "%s: not a regular file", path);
+    }
+    if (errno == ENOENT && could_be_lab(path))
+        return fail(error, "%s: no such lab or file; `framewalk list` names the labs", path);
+    return fail(error, "%s: %s", path, g_strerror(errno));
+}
+
+static bool add_lab(GPtrArray *programs, const struct lab *lab, int bits,
+                    const struct wishes *wishes, GError **error)
+{
+    struct program *program = programs_append(programs, lab->name, wishes);
+    program->is_lab = true;
+    program->question = g_strdup(lab->question);
+    program->advice = g_strdup(lab->advice);
+    for (unsigned i = 0; i < lab->sources->len; i++)
+        g_ptr_array_add(program->files, g_strdup(lab->sources->pdata[i]));
+    if (!program->input && lab->input_path) {
+        program->input = read_file(lab->input_path, INPUT_LIMIT, error);
+        if (!program->input)
+            return false;
+    }
+    if (!inspect_ingredients(program, bits, wishes->flags, error))
+        return false;
+    if (!lab_suits(lab, program->bits))
+        complain("the lab %s is written for -m%s", lab->name, lab->sizes);
+    return true;
+}
+
+static bool add_files(GPtrArray *programs, char *const *paths, const struct wishes *wishes,
+                      GError **error)
+{
+    struct program *program = programs_append(programs, paths[0], wishes);
+    for (char *const *path = paths; *path; path++) {
+        if (!check_file(*path, error))
+            return false;
+        g_ptr_array_add(program->files, g_strdup(*path));
+    }
+    if (!paths[1] && !is_source(paths[0]) && !is_object(paths[0]))
+        return inspect_ready_elf(program, wishes->flags, error);
+    return inspect_ingredients(program, 32, wishes->flags, error);
+}
+
+static bool add_labs(GPtrArray *programs, const GPtrArray *course, char *const *names,
+                     const struct wishes *wishes, GError **error)
+{
+    for (; *names; names++) {
+        const struct lab *lab = course_find(course, *names);
+        if (!lab)
+            return check_file(*names, error) &&
+                   fail(error, "%s is a file, and cannot be played together with labs", *names);
+        if (g_file_test(lab->name, G_FILE_TEST_IS_REGULAR))
+            complain("playing the lab %s; the file of that name is ./%s", lab->name, lab->name);
+        if (!add_lab(programs, lab, lab_default_bits(lab), wishes, error))
+            return false;
+    }
+    return true;
+}
+
+bool programs_add(GPtrArray *programs, char *const *names, const struct wishes *wishes,
+                  GError **error)
+{
+    for (char *const *name = names; *name; name++) {
+        if (!could_be_lab(*name))
+            continue;
+        g_autoptr(GPtrArray) course = course_load(error);
+        if (!course)
+            return false;
+        if (course_find(course, *name))
+            return add_labs(programs, course, names, wishes, error);
+    }
+    return add_files(programs, names, wishes, error);
+}
+
+bool programs_add_course(GPtrArray *programs, int bits, const struct wishes *wishes, GError **error)
+{
+    g_autoptr(GPtrArray) course = course_load(error);
+    if (!course)
+        return false;
+    for (unsigned i = 0; i < course->len; i++) {
+        const struct lab *lab = course->pdata[i];
+        if (lab_suits(lab, bits) && !add_lab(programs, lab, bits, wishes, error))
+            return false;
+    }
+    return true;
 }

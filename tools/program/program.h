@@ -29,5 +29,15 @@ struct program {
 /* An empty list that owns its `struct program`s. */
 GPtrArray *programs_new(void);
 
-/* Adds a program that is named after `path`, and has no files yet. */
-struct program *programs_append(GPtrArray *programs, const char *path, const struct wishes *wishes);
+/* Adds the programs that `names` stand for: labs, or else files that form one program. `names`
+ * ends with NULL. Every file is checked, but nothing is compiled yet. */
+bool programs_add(GPtrArray *programs, char *const *names, const struct wishes *wishes,
+                  GError **error);
+
+/* Adds every lab that is meant for the word size. */
+bool programs_add_course(GPtrArray *programs, int bits, const struct wishes *wishes,
+                         GError **error);
+
+/* compile.c. Sets every program's `elf` and `map`, on all cores. The compiler's messages go to
+ * standard error, except for a lab's warnings: its bugs are there on purpose. */
+bool programs_build(GPtrArray *programs, GError **error);

@@ -1,5 +1,5 @@
 /* One screen or two, within 80 columns. */
-#include "tools/request/help.h"
+#include "tools/request/request.h"
 
 const char help_text[] =
     "Run a C or assembly program on a bare x86 machine and see its stack frames.\n"

@@ -31,3 +31,6 @@ void request_clear(struct request *request);
 
 /* The kernel options (lib/format/options.h) that say what to show, however the kernel boots. */
 GString *request_kernel_options(const struct request *request);
+
+/* help.c: the text of --help. docs/framewalk.1 and docs/command.md say the same at length. */
+extern const char help_text[];

@@ -1,9 +1,7 @@
-#include "lib/views/log/data.h"
-
-#include "lib/explain/names.h"
+/* The text log's account of a program's sections and globals. */
 #include "lib/explain/value.h"
 #include "lib/scene/band.h"
-#include "lib/views/log/lines.h"
+#include "lib/views/log/parts.h"
 
 #define GLOBAL_LIMIT 40u /* listed in one place */
 

@@ -1,12 +1,9 @@
-#include "lib/views/log/frames.h"
-
+/* The text log's pictures: frames as tables, and the EBP chain. */
 #include "lib/explain/chain.h"
 #include "lib/explain/names.h"
 #include "lib/explain/trampoline.h"
-#include "lib/explain/value.h"
-#include "lib/scene/fold.h"
 #include "lib/scene/words.h"
-#include "lib/views/log/lines.h"
+#include "lib/views/log/parts.h"
 
 #define SPELLED_WORDS  8u  /* a slot of up to this many words gets a row for each */
 #define STACK_FRAMES   24u /* drawn of one stack */

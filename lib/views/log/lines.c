@@ -1,6 +1,5 @@
-#include "lib/views/log/lines.h"
-
-#include "lib/base/bytes.h"
+/* Laying text out on the log's 80 columns. */
+#include "lib/views/log/parts.h"
 
 struct text *log_out;
 

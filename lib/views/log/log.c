@@ -1,12 +1,7 @@
-#include "lib/views/log/log.h"
-
 #include "lib/explain/finding.h"
 #include "lib/explain/names.h"
 #include "lib/explain/timeline.h"
-#include "lib/views/log/data.h"
-#include "lib/views/log/frames.h"
-#include "lib/views/log/lines.h"
-#include "lib/views/log/steps.h"
+#include "lib/views/log/parts.h"
 
 /* Blocks of different kinds have an empty line between them. */
 enum block { BLOCK_OTHER, BLOCK_OUTPUT, BLOCK_STEPS };

@@ -1,11 +1,10 @@
-#include "lib/views/log/steps.h"
-
+/* The text log's instructions: one step in full, or a call's set-up and finish in brief. */
 #include "lib/explain/held.h"
 #include "lib/explain/landmark.h"
 #include "lib/explain/names.h"
 #include "lib/explain/sentence.h"
 #include "lib/explain/slot.h"
-#include "lib/views/log/lines.h"
+#include "lib/views/log/parts.h"
 
 #define INSTRUCTION_WIDTH 24
 #define OUTLINE_WIDTH     (PAGE_WIDTH - 2 - INSTRUCTION_WIDTH - 2 * (ADDRESS_DIGITS + 1) - 2)

@@ -3,7 +3,6 @@
 #include "lib/explain/names.h"
 #include "lib/explain/reading.h"
 #include "lib/scene/code.h"
-#include "lib/scene/registers.h"
 #include "lib/views/page/answer.h"
 #include "lib/views/page/page.h"
 

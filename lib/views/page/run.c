@@ -1,9 +1,10 @@
-#include "lib/views/page/run.h"
-
+/* What a page says about the run as a whole. The command works that out, since it has all of the
+ * recording, and so can list the findings that lie beyond the page's last step. */
 #include "lib/explain/finding.h"
 #include "lib/explain/names.h"
 #include "lib/scene/scene.h"
 #include "lib/views/page/answer.h"
+#include "lib/views/report.h"
 
 /* docs/pictures.md states these. */
 enum { USUAL_STEPS = 1000000, MOST_STEPS = 10000000, STEPS_AFTER_FOCUS = 5000 };

@@ -2,7 +2,6 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/machine.h"
-#include "lib/views/screen/width.h"
 
 void grid_reset(struct grid *grid, unsigned columns, unsigned rows)
 {

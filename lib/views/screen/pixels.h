@@ -1,6 +1,7 @@
-/* Drawing cells on a framebuffer. */
+/* Drawing cells on a framebuffer, with a console font in the PSF 1 format. */
 #pragma once
 
+#include "lib/base/bytes.h"
 #include "lib/base/machine.h"
 #include "lib/views/screen/cell.h"
 
@@ -27,6 +28,12 @@ bool canvas_plan(struct canvas *canvas, const struct pixel_format *format);
 
 void canvas_clear(const struct canvas *canvas);
 
-/* Draws `glyph`, from font.h, in the colours of `cell`. */
+/* Draws `glyph`, from font_find, in the colours of `cell`. */
 void canvas_draw(const struct canvas *canvas, unsigned column, unsigned row, struct cell cell,
                  const uint8_t *glyph);
+
+/* A glyph is one byte for each line, top line first, with the leftmost dot in the highest bit. */
+enum { GLYPH_WIDTH = 8, GLYPH_HEIGHT = 16 };
+
+/* The glyph of a Unicode character. NULL if the font has none, or is no such font. */
+const uint8_t *font_find(struct bytes font, uint16_t character);

@@ -49,3 +49,7 @@ static inline bool is_visible(const struct pen *pen)
 {
     return pen->row >= 0 && pen->row < pen->area.height;
 }
+
+/* output.c: draws the end of `bytes`, less its last `back` lines. Returns the largest `back` worth
+ * trying. */
+int draw_output_end(struct pen *pen, const char *bytes, size_t size, int back);

@@ -1,10 +1,8 @@
-#include "lib/views/stepper/controls.h"
+/* What the keys, and the passing of time, do to a viewer. */
 
 #include "lib/explain/motion.h"
 #include "lib/explain/reading.h"
-#include "lib/views/screen/keys.h"
 #include "lib/views/stepper/panes.h"
-#include "lib/views/stepper/selection.h"
 
 enum { PAGE = 12 };
 

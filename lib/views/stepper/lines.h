@@ -5,6 +5,8 @@
 #pragma once
 
 #include "lib/scene/band.h"
+#include "lib/views/screen/grid.h"
+#include "lib/views/stepper/viewer.h"
 
 enum line_kind {
     LINE_LIBRARY, /* stands for the library's frames above this one */
@@ -36,3 +38,11 @@ void lines_build(struct lines *lines, const struct frame *frame, bool tall);
 
 /* The line that shows `address`, or -1. */
 int lines_find(const struct lines *lines, word_t address);
+
+/* row.c. The pen is at the start of the line, and its area begins with the dividing rule. */
+void draw_frame_line(struct pen *pen, const struct viewer *viewer, const struct band *band,
+                     const struct line *line);
+void draw_column_titles(struct pen *pen);
+
+/* The rest of a line whose sign is drawn, in the pen's style. */
+void draw_dead_row(struct pen *pen, const struct row *row, const char *meaning);

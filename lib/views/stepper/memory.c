@@ -4,7 +4,6 @@
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
 #include "lib/views/stepper/panes.h"
-#include "lib/views/stepper/selection.h"
 
 enum { DESCRIPTION_ROWS = 3 };
 

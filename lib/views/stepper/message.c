@@ -5,7 +5,6 @@
 #include "lib/explain/reading.h"
 #include "lib/explain/sentence.h"
 #include "lib/views/stepper/panes.h"
-#include "lib/views/stepper/selection.h"
 
 static char paragraph_buffer[2048];
 static struct text paragraph = {paragraph_buffer, 0, sizeof paragraph_buffer, NULL};

@@ -1,4 +1,4 @@
-#include "lib/views/stepper/output.h"
+/* A program's output, as a terminal would have it, but with control bytes spelled out. */
 
 #include "lib/views/stepper/chrome.h"
 

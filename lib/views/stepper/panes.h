@@ -11,19 +11,14 @@ void draw_viewer(struct grid *grid, struct viewer *viewer);
 void draw_title_bar(struct grid *grid, const struct viewer *viewer);
 void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer);
 
-/* source.c. source_scroll tells how many lines lie above a view of `height` that has the mark. */
+/* code.c. source_scroll tells how many lines lie above a view of `height` that has the mark. */
 void draw_source(struct grid *grid, struct area area, const struct viewer *viewer);
 int source_scroll(const struct viewer *viewer, int height);
-
-/* instructions.c */
 void draw_instructions(struct grid *grid, struct area area, const struct viewer *viewer);
 
 /* stack.c. The area's first column is the line that divides it from the code. The
  * message has taken `covered` rows from its bottom. */
 void draw_stack(struct grid *grid, struct area area, int covered, const struct viewer *viewer);
-
-/* dead.c. The pen is on the first row below the innermost frame; `direction` leads to the next. */
-void draw_dead_stack(struct pen *pen, int direction, const struct viewer *viewer);
 
 /* registers.c */
 uint32_t registers_used(const struct map *map);

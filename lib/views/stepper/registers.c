@@ -1,6 +1,5 @@
 /* The registers: a strip under the stack, and a panel that says what each one holds. */
-#include "lib/scene/registers.h"
-
+#include "lib/scene/code.h"
 #include "lib/views/stepper/panes.h"
 
 enum { CELL_WIDTH = WORD == 4 ? 16 : 20, NAME_WIDTH = 3, ROWS_FOR_ALL = 30 };

@@ -1,8 +1,8 @@
-#include "lib/views/stepper/selection.h"
-
+/* Choosing a slot or a global, and finding it again at another step. */
 #include "lib/explain/names.h"
 #include "lib/explain/value.h"
 #include "lib/scene/words.h"
+#include "lib/views/stepper/viewer.h"
 
 static const struct row *slot_in(const struct frame *frame, word_t address)
 {

@@ -4,9 +4,9 @@
  * why going forward and back again gives the very same screen. */
 #pragma once
 
-#include "lib/explain/frame.h"
 #include "lib/explain/predict.h"
-#include "lib/views/screen/editor.h"
+#include "lib/scene/band.h"
+#include "lib/views/screen/keys.h"
 
 /* What is shown in place of the code. */
 enum panel {
@@ -55,3 +55,39 @@ static inline bool viewer_question(const struct viewer *viewer, struct question 
     return viewer->is_predicting && !viewer->verdict.is_shown &&
            question_at(question, &viewer->now);
 }
+
+/* controls.c */
+void viewer_start(struct viewer *viewer, const struct recording *recording);
+
+/* False when the user leaves. */
+bool viewer_key(struct viewer *viewer, int key);
+
+/* No key came in time. False when it has played to the end, and the next program is due. */
+bool viewer_silence(struct viewer *viewer, bool is_unattended);
+
+/* How many milliseconds the present step stays on show while it plays by itself. */
+uint32_t viewer_reading_time(const struct viewer *viewer);
+
+/* selection.c. NULL if the selection is in no live frame. It lasts as long as a kept_band. */
+const struct row *selected_slot(const struct viewer *viewer);
+
+/* The selected global, or NULL. */
+const struct map_global *selected_global(const struct viewer *viewer);
+
+/* Move to the next slot, or the next frame's, at higher or lower addresses. Where no slot is
+ * selected, they take the innermost frame's highest damaged one, or else the one at the stack
+ * pointer. */
+void select_slot(struct viewer *viewer, bool higher);
+void select_frame(struct viewer *viewer, bool higher);
+
+/* Moves by `distance` globals. Where none is selected, it takes the first. */
+void select_global(struct viewer *viewer, int distance);
+
+/* The selection's bytes now: a slot may have been split or joined since it was chosen. */
+struct selection selection_extent(const struct viewer *viewer);
+
+/* As a slot's stamp. */
+uint32_t selection_stamp(const struct viewer *viewer);
+
+/* "bffff6dc in main: int y = 20. Last written by step 3, at main+6." */
+void describe_selection(struct text *text, const struct viewer *viewer);

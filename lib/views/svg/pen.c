@@ -2,10 +2,10 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/machine.h"
-#include "lib/views/screen/width.h"
+#include "lib/views/screen/cell.h"
 
 #define FAINT  "#555c66"
-#define BLUE   "#17508f"
+#define LINK   "#17508f"
 #define ORANGE "#a34a00"
 #define BOLD   " font-weight='bold'"
 
@@ -23,8 +23,8 @@ const struct font name_font = {13, "fill='" INK "'" BOLD};
 const struct font body_font = {13, "fill='" INK "'"};
 const struct font faint_font = {12, "fill='" FAINT "'"};
 const struct font small_font = {11, "fill='" FAINT "' font-style='italic'"};
-const struct font alarm_font = {13, "fill='" RED "'" BOLD};
-const struct font small_alarm_font = {11, "fill='" RED "'" BOLD};
+const struct font alarm_font = {13, "fill='" ALARM "'" BOLD};
+const struct font small_alarm_font = {11, "fill='" ALARM "'" BOLD};
 static const struct font tag_font = {12, "fill='" PAPER "'" BOLD};
 
 int font_width(const struct font *font, int columns)
@@ -143,9 +143,9 @@ void svg_box(struct text *svg, int x, int y, int width, int height, const char *
 void svg_arrow(struct text *svg, int x, int y, const char *route, int tip_x, int tip_y,
                bool points_left, bool is_link)
 {
-    const char *fill = is_link ? BLUE : PAPER;
+    const char *fill = is_link ? LINK : PAPER;
     text_printf(svg, "<g class='%s' stroke='%s' stroke-width='1.2'>", is_link ? "link" : "pointer",
-                is_link ? BLUE : ORANGE);
+                is_link ? LINK : ORANGE);
     text_printf(svg, "<path d='M%d %d%s' fill='none'%s/>", x, y, route,
                 is_link ? " stroke-width='2.2'" : "");
     text_printf(svg, "<circle cx='%d' cy='%d' r='3' fill='%s'/>", x, y, fill);

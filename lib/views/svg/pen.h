@@ -9,7 +9,7 @@
 
 #define INK   "#1a1d21"
 #define RULE  "#8a919b"
-#define RED   "#a8141c"
+#define ALARM "#a8141c"
 #define PAPER "#ffffff"
 
 #define LINE_HEIGHT 16

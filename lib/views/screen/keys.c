@@ -1,8 +1,8 @@
-#include "lib/views/screen/editor.h"
+#include "lib/views/screen/keys.h"
 
 #include "lib/views/screen/grid.h"
 
-enum { ERASE_CHARACTER = 0x7f, ERASE_LINE = 'U' - '@' };
+enum { ERASE_LINE = 'U' - '@' };
 
 static bool continues_character(char byte)
 {
@@ -13,7 +13,7 @@ void editor_key(struct editor *editor, int key)
 {
     if (key == ERASE_LINE) {
         editor->length = 0;
-    } else if (key == ERASE_CHARACTER) {
+    } else if (key == KEY_BACKSPACE) {
         while (editor->length && continues_character(editor->line[--editor->length]))
             continue;
     } else if ((key >= ' ' || key == '\t') && key <= UINT8_MAX &&

@@ -1,8 +1,19 @@
-/* The source around the line that runs next: as a pane, and at full width as a panel. */
+/* The source and the instructions around what runs next. The source is also a panel. */
+#include "lib/scene/code.h"
 #include "lib/explain/names.h"
-#include "lib/views/stepper/code.h"
+#include "lib/views/stepper/panes.h"
 
-enum { ROOMY = 60 };
+enum { ROOMY_SOURCE = 60, ROOMY_INSTRUCTIONS = 54 };
+
+/* Starts a row of a listing. ► is for what runs next, and ■ for what ran last. */
+static void draw_mark(struct pen *pen, const struct moment *now, bool is_current)
+{
+    pen_start(pen, pen->row,
+              !is_current     ? STYLE_LABEL
+              : has_left(now) ? STYLE_NOTE
+                              : STYLE_CURRENT);
+    pen_add(pen, !is_current ? " " : has_left(now) ? "■" : "►");
+}
 
 /* Pages start at the function's heading, the line before its first instruction's, and the last
  * page ends where the function does. */
@@ -26,7 +37,8 @@ static void draw_line_text(struct pen *pen, const char *line)
     while (line[indentation] == ' ')
         indentation++;
     pen_fill(pen, ' ',
-             pen->column + (int)(pen->area.width < ROOMY ? (indentation + 3) / 4 : indentation));
+             pen->column +
+                 (int)(pen->area.width < ROOMY_SOURCE ? (indentation + 3) / 4 : indentation));
     line += indentation;
     TEXT(text, 2 * GRID_COLUMNS);
     text_add_safe(text, line, MIN(strlen(line), 2 * GRID_COLUMNS));
@@ -80,4 +92,55 @@ void draw_source(struct grid *grid, struct area area, const struct viewer *viewe
     struct pen pen = draw_heading(grid, area, at ? title->string : "source");
     pen.row = -source_scroll(viewer, pen.area.height);
     draw_lines(&pen, viewer, at);
+}
+
+/* "call 8049166 <whacky_function>" loses its number. */
+static void drop_target_address(struct text *text)
+{
+    char *name = text->string;
+    while (*name && *name != '<')
+        name++;
+    if (!*name || name - text->string < 2)
+        return;
+    char *number = name - 1;
+    while (number > text->string && number[-1] != ' ')
+        number--;
+    memmove(number, name, strlen(name) + 1);
+    text->length -= (size_t)(name - number);
+}
+
+/* The instructions of the present source line stand out from the rest. */
+static void draw_instruction(struct pen *pen, const struct viewer *viewer,
+                             const struct listing *listing, int row)
+{
+    word_t pc;
+    if (!listing_row(listing, row, &pc))
+        return;
+    TEXT(text, 256);
+    add_instruction_text(text, &viewer->now, pc, viewer->intel);
+    draw_mark(pen, &viewer->now, pc == listing->pc);
+    if (pen->area.width >= ROOMY_INSTRUCTIONS)
+        pen_printf(pen, "%0*" PRIxWORD " ", ADDRESS_DIGITS, pc);
+    pen_printf(pen, "%+4d ", (int)(pc - listing->start));
+    if (pen->column + string_width(text->string) > pen->area.width)
+        drop_target_address(text);
+    const struct map_instruction *rows = listing->rows;
+    if (pc != listing->pc)
+        pen->style =
+            !rows || rows[row].line == rows[listing->marked].line ? STYLE_STRONG : STYLE_PLAIN;
+    pen_add(pen, text->string);
+    pen_fill(pen, ' ', pen->area.width);
+    pen->row++;
+}
+
+void draw_instructions(struct grid *grid, struct area area, const struct viewer *viewer)
+{
+    struct listing listing;
+    listing_at(&listing, &viewer->now);
+    TEXT(title, 200);
+    listing_title(title, &listing, &viewer->now);
+    struct pen pen = draw_heading(grid, area, title->string);
+    int first = MIN(page_start(listing.marked, pen.area.height), listing.count - pen.area.height);
+    for (int row = MAX(first, 0); row < listing.count && is_visible(&pen); row++)
+        draw_instruction(&pen, viewer, &listing, row);
 }

@@ -1,10 +1,11 @@
-/* One wrong guess would shift the rest of a row, so only blocks of Unicode whose width is beyond
- * doubt are listed. */
-#include "lib/views/screen/width.h"
+#include "lib/views/screen/cell.h"
 
-#include "lib/base/bytes.h"
 #include "lib/base/machine.h"
 
+enum { HIGH_HALF = 0x80 };
+
+/* One wrong guess would shift the rest of a row, so only blocks of Unicode whose width is beyond
+ * doubt are listed. */
 static const struct {
     uint16_t first, last;
     uint8_t width;
@@ -34,4 +35,26 @@ int character_width(uint32_t character)
         if (character <= blocks[i].last)
             return blocks[i].width;
     return -1;
+}
+
+/* In the place of ASCII's control codes, and above ASCII. */
+static const uint16_t LOW[] = u" ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼";
+static const uint16_t HIGH[] = u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒ"
+                               u"áíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐"
+                               u"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀"
+                               u"αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0";
+
+static uint16_t to_unicode(uint8_t code)
+{
+    return code < ' ' ? LOW[code] : code < HIGH_HALF ? code : HIGH[code - HIGH_HALF];
+}
+
+uint8_t cp437_from_unicode(uint16_t character)
+{
+    if (character >= ' ' && character <= '~')
+        return (uint8_t)character;
+    for (unsigned code = UINT8_MAX; code; code--)
+        if (to_unicode((uint8_t)code) == character)
+            return (uint8_t)code;
+    return character ? '?' : ' ';
 }

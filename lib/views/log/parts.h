@@ -1,0 +1,58 @@
+/* A recording as a log, and the parts that it is put together from. */
+#pragma once
+
+#include "lib/explain/frame.h"
+#include "lib/format/options.h"
+
+/* log.c and json.c: text for people, or JSON Lines for programs. docs/log.md and docs/json.md
+ * describe them. `chosen` is the one moment to draw, or NO_STEP for the usual ones. */
+void show_log(const struct recording *recording, const struct options *options, uint32_t chosen);
+void show_json(const struct recording *shown, const struct options *options, uint32_t chosen);
+
+/* Where the log goes: UTF-8 text with \n line ends. Set by whoever asks for a log. */
+extern struct text *log_out;
+
+#define print(...) text_printf(log_out, __VA_ARGS__)
+
+/* lines.c */
+#define PAGE_WIDTH 80u
+
+/* Hex digits in a program's address, and in a word. */
+#define ADDRESS_DIGITS (WORD == 4 ? 8 : 12)
+#define WORD_DIGITS    (2 * (int)WORD)
+
+/* Prints `head`, then `body` broken at spaces, its later lines indented by `indent`. `mark` goes at
+ * the right edge of the first line, and may be empty. */
+void print_marked(const char *head, const char *body, unsigned indent, const char *mark);
+
+/* The same without a mark, the later lines starting under the body's first letter. */
+void print_wrapped(const char *head, const char *body);
+
+/* data.c. With the values that the globals have when main starts. */
+void print_sections(const struct recording *recording);
+
+/* The globals that were written, with their last values. */
+void print_changed_globals(const struct recording *recording);
+
+/* frames.c */
+void print_frame_title(const struct frame *frame);
+
+/* A frame's registers and slots. */
+void print_frame(const struct frame *frame, bool intel);
+
+/* All the live frames, outermost first, with long runs of repeats folded. */
+void print_stack(const struct moment *moment, bool intel);
+
+/* "Observed calls: swap <- call_swap <- main" */
+void print_calls(const struct moment *moment);
+
+void print_chain(const struct moment *moment);
+
+/* steps.c. Its source line if that is new, the instruction, what it changed, and a sentence. */
+void print_step(const struct moment *moment, bool intel);
+
+/* The CALL and the prologue that built a frame, with the stack after each. */
+void print_set_up(const struct frame *frame, bool intel);
+
+/* The same for the epilogue, if the frame is about to be taken down, and what it returns. */
+void print_finish(const struct frame *frame, bool intel);
