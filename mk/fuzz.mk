@@ -24,7 +24,7 @@ $(FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(FUZZ
 build/fuzz/recording: $(LIB_SOURCES) tests/unit/recordings.c build/recordings/64/callbacks
 
 build/fuzz/write-map: build/host/tests/fuzz/write_map.o \
-		$(patsubst %.c,build/host/%.o,$(wildcard tools/map/*.c))
+		$(patsubst %.c,build/host/%.o,$(wildcard tools/base/*.c tools/map/*.c))
 	@mkdir -p $(@D)
 	$(CC) -o $@ $^ $(TOOL_LIBRARIES)
 

@@ -8,21 +8,14 @@
 #include "tools/output/pictures.h"
 #include "tools/program/flags.h"
 
-/* What all the boots of one command share. */
-struct performance {
-    const struct request *request;
-    const struct terminal *terminal; /* NULL unless the stepper draws on it */
-};
-
-static GString *hosted_options(const struct performance *performance)
+static GString *hosted_options(const struct request *request, bool has_terminal)
 {
-    const struct request *request = performance->request;
     GString *options = request_kernel_options(request);
     g_string_append(options, " host exit");
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
     if (request->command == COMMAND_RUN)
         g_string_append(options, " explain=host");
-    if (performance->terminal) {
+    if (has_terminal) {
         unsigned columns = 0, rows = 0;
         terminal_size(&columns, &rows);
         g_string_append_printf(options, " columns=%u rows=%u", columns, rows);
@@ -67,14 +60,13 @@ static int explain_all(const struct request *request, const char *kernel_options
     return result;
 }
 
-static int boot(const struct performance *performance, struct program *const *programs,
-                unsigned count, GError **error)
+static int boot(const struct request *request, const struct terminal *terminal,
+                struct program *const *programs, unsigned count, GError **error)
 {
-    const struct request *request = performance->request;
     g_auto(descriptor) archive = scratch_open(error);
     if (archive < 0 || !boot_archive_write(archive, programs, count, error))
         return -1;
-    g_autoptr(GString) options = hosted_options(performance);
+    g_autoptr(GString) options = hosted_options(request, terminal);
     struct machine machine = {
         .bits = programs[0]->bits,
         .archive = archive,
@@ -87,7 +79,7 @@ static int boot(const struct performance *performance, struct program *const *pr
     if (!qemu)
         return -1;
     g_autoptr(GByteArray) recordings = g_byte_array_new();
-    int status = relay_until_exit(qemu, request, performance->terminal, recordings, error);
+    int status = relay_until_exit(qemu, request, terminal, recordings, error);
     if (status < 0)
         return status;
     int explained = explain_all(request, options->str, programs, count, recordings, error);
@@ -95,18 +87,18 @@ static int boot(const struct performance *performance, struct program *const *pr
 }
 
 /* The status is the first that is not 0. */
-static int boot_all(const struct performance *performance, const GPtrArray *list, GError **error)
+static int boot_all(const struct request *request, const struct terminal *terminal,
+                    const GPtrArray *list, GError **error)
 {
     struct program *const *programs = (struct program *const *)list->pdata;
     int result = 0;
     for (unsigned first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && programs[end]->bits == programs[first]->bits)
             end++;
-        int status = boot(performance, &programs[first], end - first, error);
+        int status = boot(request, terminal, &programs[first], end - first, error);
         if (status < 0)
             return status;
-        if (result == 0)
-            result = status;
+        result = result ? result : status;
     }
     return result;
 }
@@ -125,11 +117,8 @@ int play(const struct request *request, GError **error)
     if (!choose_programs(programs, request, error) ||
         !pictures_check(request, programs->len, error))
         return -1;
-    struct performance performance = {.request = request};
-    if (request->command == COMMAND_STEP && !request->window) {
-        performance.terminal = terminal_open(error);
-        if (!performance.terminal)
-            return -1;
-    }
-    return programs_build(programs, error) ? boot_all(&performance, programs, error) : -1;
+    const struct terminal *terminal = NULL; /* unless the stepper draws on it */
+    if (request->command == COMMAND_STEP && !request->window && !(terminal = terminal_open(error)))
+        return -1;
+    return programs_build(programs, error) ? boot_all(request, terminal, programs, error) : -1;
 }

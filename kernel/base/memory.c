@@ -1,36 +1,48 @@
-/* Free memory is a few ranges, and taking some moves the start of the lowest one that is large
+/* Free memory is a few regions, and taking some moves the start of the lowest one that is large
  * enough. Giving everything back is then a matter of restoring those starts. */
 #include "kernel/base/memory.h"
 
 #include "kernel/base/layout.h"
 #include "kernel/base/multiboot.h"
-#include "lib/base/bytes.h"
-#include "lib/base/ranges.h"
+#include "lib/base/regions.h"
 
 /* Some firmware goes on using the first 64 KiB, whatever its map says. */
 #define FIRMWARE_SCRATCH 0x10000
 
-static struct ranges free_memory, kept;
+/* Each entry of the map, and each of the four holes, adds at most one region. */
+static struct region rows[BOOT_MEMORY_ENTRIES + 8];
+static struct regions free_memory = {rows, 0, COUNT_OF(rows)};
+static word_t kept_starts[COUNT_OF(rows)];
 static uintptr_t end_of_memory;
+
+/* A page that is only partly free is left out. */
+static void mark(struct range range, bool is_free)
+{
+    word_t start = (word_t)MIN(range.start, DIRECT_MAP_SIZE),
+           end = (word_t)MIN(range.end, DIRECT_MAP_SIZE);
+    if (!is_free && start < end)
+        regions_remove(&free_memory, align_down(start, PAGE_SIZE), align_up(end, PAGE_SIZE));
+    else if (align_up(start, PAGE_SIZE) < align_down(end, PAGE_SIZE))
+        regions_add(&free_memory,
+                    (struct region){align_up(start, PAGE_SIZE), .end = align_down(end, PAGE_SIZE)});
+}
 
 /* Where entries overlap, the one that reserves wins. */
 void memory_init(const struct boot_info *boot)
 {
     for (unsigned i = 0; i < boot->memory_count; i++)
         if (boot->memory[i].usable)
-            ranges_add(&free_memory, boot->memory[i].range);
-    ranges_remove(&free_memory, (struct range){DIRECT_MAP_SIZE, UINT64_MAX});
+            mark(boot->memory[i].range, true);
     if (free_memory.count)
-        end_of_memory = (uintptr_t)free_memory.range[free_memory.count - 1].end;
+        end_of_memory = rows[free_memory.count - 1].end;
 
     for (unsigned i = 0; i < boot->memory_count; i++)
         if (!boot->memory[i].usable)
-            ranges_remove(&free_memory, boot->memory[i].range);
-    ranges_remove(&free_memory, (struct range){0, FIRMWARE_SCRATCH});
-    ranges_remove(&free_memory,
-                  (struct range){physical_address(text_start), physical_address(bss_end)});
-    ranges_remove(&free_memory, boot->module);
-    ranges_remove(&free_memory, boot->framebuffer);
+            mark(boot->memory[i].range, false);
+    mark((struct range){0, FIRMWARE_SCRATCH}, false);
+    mark((struct range){physical_address(text_start), physical_address(bss_end)}, false);
+    mark(boot->module, false);
+    mark(boot->framebuffer, false);
 }
 
 uintptr_t memory_end(void)
@@ -40,8 +52,14 @@ uintptr_t memory_end(void)
 
 void *memory_take_dirty(size_t size)
 {
-    uint64_t start;
-    return ranges_take(&free_memory, size, &start) ? direct_map(start) : NULL;
+    for (struct region *row = rows; row < rows + free_memory.count; row++) {
+        word_t start = row->start;
+        if (row->end - start >= size) {
+            row->start += align_up(size, PAGE_SIZE);
+            return direct_map(start);
+        }
+    }
+    return NULL;
 }
 
 void *memory_take(size_t size)
@@ -52,15 +70,20 @@ void *memory_take(size_t size)
 
 size_t memory_free_bytes(void)
 {
-    return (size_t)ranges_size(&free_memory);
+    size_t size = 0;
+    for (size_t i = 0; i < free_memory.count; i++)
+        size += rows[i].end - rows[i].start;
+    return size;
 }
 
 void memory_keep(void)
 {
-    kept = free_memory;
+    for (size_t i = 0; i < free_memory.count; i++)
+        kept_starts[i] = rows[i].start;
 }
 
 void memory_release(void)
 {
-    free_memory = kept;
+    for (size_t i = 0; i < free_memory.count; i++)
+        rows[i].start = kept_starts[i];
 }

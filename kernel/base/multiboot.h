@@ -1,12 +1,16 @@
 /* What the boot loader tells the kernel, copied out so that its memory is free for use. */
 #pragma once
 
-#include "lib/base/ranges.h"
 #include "lib/views/screen/pixels.h"
 
 enum video { VIDEO_UNKNOWN, VIDEO_NONE, VIDEO_TEXT, VIDEO_PIXELS };
 
 #define BOOT_MEMORY_ENTRIES 256
+
+/* Physical addresses, from `start` up to but not including `end`. */
+struct range {
+    uint64_t start, end;
+};
 
 struct boot_info {
     char command_line[1024];

@@ -29,11 +29,11 @@ void display_open(const struct options *options)
     set_terminal_size(options->columns, options->rows);
 }
 
-static void paint_at_size(painter *paint, void *context, unsigned columns, unsigned rows)
+static void paint_at_size(painter *paint, unsigned columns, unsigned rows)
 {
     grid_reset(&grid, columns, rows);
     if (columns >= LEAST_COLUMNS && rows >= LEAST_ROWS) {
-        paint(&grid, context);
+        paint(&grid);
         return;
     }
     TEXT(plea, 100);
@@ -51,27 +51,27 @@ static void copy_to_screen(void)
 }
 
 /* Where the two differ in size, the grid is laid out for each in turn. */
-void display_show(painter *paint, void *context)
+void display_show(painter *paint)
 {
     unsigned columns = screen_columns(), rows = screen_rows();
     if (columns) {
-        paint_at_size(paint, context, columns, rows);
+        paint_at_size(paint, columns, rows);
         copy_to_screen();
     }
     if (!serial_present())
         return;
     if (columns != terminal_columns || rows != terminal_rows)
-        paint_at_size(paint, context, terminal_columns, terminal_rows);
+        paint_at_size(paint, terminal_columns, terminal_rows);
     ansi_update(&line, &terminal, &grid);
     text_flush(&line);
 }
 
-int display_ask(painter *paint, void *context, uint32_t milliseconds)
+int display_ask(painter *paint, uint32_t milliseconds)
 {
     for (;;) {
         int key = input_wait(0);
         if (key == KEY_NONE) {
-            display_show(paint, context);
+            display_show(paint);
             key = input_wait(milliseconds);
         }
         if (key == KEY_RESIZE) {

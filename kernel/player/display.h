@@ -8,16 +8,16 @@
 enum { PATIENCE_SECONDS = 20 };
 
 /* Draws on a blank grid of at least that size. */
-typedef void painter(struct grid *grid, void *context);
+typedef void painter(struct grid *grid);
 
 void display_open(const struct options *options);
 void display_close(void);
 
-void display_show(painter *paint, void *context);
+void display_show(painter *paint);
 
 /* Shows the picture, and returns the next key, or KEY_NONE after `milliseconds`. While keys are
  * waiting it draws nothing, so a slow line never falls behind a key that is held down. */
-int display_ask(painter *paint, void *context, uint32_t milliseconds);
+int display_ask(painter *paint, uint32_t milliseconds);
 
 /* True on a real PC, or with the `autoplay` option, until the first key comes. There may be no
  * working keyboard then, so nothing waits longer than PATIENCE_SECONDS. */

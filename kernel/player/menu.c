@@ -7,11 +7,11 @@
 
 enum { LESSON_ROWS = 7, NAME_WIDTH_LIMIT = 28, PAGE = 10 };
 
-struct picture {
+static struct {
     const struct menu *menu;
     const struct options *options;
     unsigned seconds_left; /* until it starts by itself; 0 if it will not */
-};
+} shown;
 
 const char *menu_open(struct menu *menu, struct bytes archive)
 {
@@ -55,8 +55,7 @@ static void draw_entry(struct pen *pen, const struct map *map, bool is_chosen, i
     pen_fill(pen, ' ', name_width + 5);
     text_truncate(text, 0);
     add_map_string(text, map, map->header->question);
-    pen->style = is_chosen ? STYLE_CURRENT : STYLE_PLAIN;
-    pen_add(pen, text->string);
+    pen_write(pen, is_chosen ? STYLE_CURRENT : STYLE_PLAIN, "%s", text->string);
     pen_fill(pen, ' ', pen->area.width);
 }
 
@@ -74,28 +73,25 @@ static void draw_list(struct grid *grid, struct area area, const struct menu *me
         draw_entry(&pen, &menu->maps[i], i == (int)menu->chosen, MIN(name_width, NAME_WIDTH_LIMIT));
 }
 
-static void draw_menu_keys(struct grid *grid, const struct picture *picture)
+static void draw_menu_keys(struct grid *grid)
 {
     TEXT(play, 64);
     text_add(play, "a play by itself");
-    if (picture->seconds_left)
-        text_printf(play, " (it will in %u s, unless a key comes)", picture->seconds_left);
+    if (shown.seconds_left)
+        text_printf(play, " (it will in %u s, unless a key comes)", shown.seconds_left);
     const char *hints[] = {"↑↓ choose", "Enter open", play->string,
-                           can_quit(picture->options) ? "q quit" : NULL, NULL};
+                           can_quit(shown.options) ? "q quit" : NULL, NULL};
     draw_hints(grid, grid->rows - 1, hints);
 }
 
-static void paint_menu(struct grid *grid, void *context)
+static void paint_menu(struct grid *grid)
 {
-    const struct picture *picture = context;
-    const struct menu *menu = picture->menu;
+    const struct menu *menu = shown.menu;
     struct pen pen = draw_bar(grid, 0);
-    pen.style = STYLE_BAR_STRONG;
-    pen_add(&pen, "framewalk");
-    pen.style = STYLE_BAR;
-    pen_add(&pen, "  stack frames, one instruction at a time");
-    pen_add_right(&pen, WORD == 4 && picture->options->host ? "i386 (-m64 opens x86-64) "
-                                                            : ARCH_NAME " ");
+    pen_write(&pen, STYLE_BAR_STRONG, "framewalk");
+    pen_write(&pen, STYLE_BAR, "  stack frames, one instruction at a time");
+    pen_add_right(&pen,
+                  WORD == 4 && shown.options->host ? "i386 (-m64 opens x86-64) " : ARCH_NAME " ");
 
     int height = MIN((int)menu->count + 1, grid->rows - 2 - LESSON_ROWS);
     draw_list(grid, (struct area){0, 1, grid->columns, height}, menu);
@@ -108,7 +104,7 @@ static void paint_menu(struct grid *grid, void *context)
         pen_wrap(&pen, menu->notice);
     else
         draw_lesson(&pen, &menu->maps[menu->chosen]);
-    draw_menu_keys(grid, picture);
+    draw_menu_keys(grid);
 }
 
 static void move_choice(struct menu *menu, int key)
@@ -128,15 +124,15 @@ static void move_choice(struct menu *menu, int key)
 
 enum choice menu_choose(struct menu *menu, const struct options *options)
 {
-    struct picture picture = {menu, options, display_is_unattended() ? PATIENCE_SECONDS : 0};
+    shown = (__typeof__(shown)){menu, options, display_is_unattended() ? PATIENCE_SECONDS : 0};
     for (;;) {
-        int key = display_ask(paint_menu, &picture, picture.seconds_left ? 1000 : INPUT_FOREVER);
+        int key = display_ask(paint_menu, shown.seconds_left ? 1000 : INPUT_FOREVER);
         if (key == KEY_NONE) {
-            if (picture.seconds_left && --picture.seconds_left == 0)
+            if (shown.seconds_left && --shown.seconds_left == 0)
                 return CHOICE_PLAY;
             continue;
         }
-        picture.seconds_left = 0;
+        shown.seconds_left = 0;
         menu->notice[0] = '\0';
         if (key == KEY_ENTER || key == KEY_RIGHT || key == ' ')
             return CHOICE_OPEN;

@@ -27,21 +27,18 @@ static void draw_title(struct grid *grid, const char *state)
     TEXT(name, 200);
     add_map_string(name, asking.map, asking.map->header->name);
     struct pen pen = draw_bar(grid, 0);
-    pen.style = STYLE_BAR_STRONG;
-    pen_printf(&pen, "%s  %s", name->string, state);
+    pen_write(&pen, STYLE_BAR_STRONG, "%s  %s", name->string, state);
 }
 
-static void paint_running(struct grid *grid, void *context)
+static void paint_running(struct grid *grid)
 {
-    (void)context;
     draw_title(grid, "is running and being recorded");
     draw_hints(grid, grid->rows - 1, (const char *const[]){"Ctrl-C stop", NULL});
 }
 
-static void paint_request(struct grid *grid, void *context)
+static void paint_request(struct grid *grid)
 {
     static const char *const hints[] = {"Enter send the line", "Ctrl-D end the input", NULL};
-    (void)context;
     draw_title(grid, "is waiting for input");
     struct pen pen =
         draw_heading(grid, (struct area){0, 1, grid->columns, grid->rows - 4}, "so far");
@@ -51,8 +48,7 @@ static void paint_request(struct grid *grid, void *context)
                        "type a line of standard input");
     TEXT(typed, 4 * GRID_COLUMNS);
     editor_show(typed, &asking.editor, grid->columns - 5);
-    pen.style = STYLE_STRONG;
-    pen_printf(&pen, " > %s█", typed->string);
+    pen_write(&pen, STYLE_STRONG, " > %s█", typed->string);
     draw_hints(grid, grid->rows - 1, hints);
 }
 
@@ -61,7 +57,7 @@ static void ask_prepare(const struct map *map)
 {
     memset(&asking, 0, sizeof asking);
     asking.map = map;
-    display_show(paint_running, NULL);
+    display_show(paint_running);
 }
 
 static void remember(const char *bytes, size_t size)
@@ -78,7 +74,7 @@ static void read_line(void)
     struct editor *editor = &asking.editor;
     editor->length = asking.given = 0;
     for (;;) {
-        int key = display_ask(paint_request, NULL, display_patience());
+        int key = display_ask(paint_request, display_patience());
         if (key == KEY_ENTER)
             editor->line[editor->length++] = '\n';
         /* No key means Ctrl-C, or that nobody is there. Either way it is no use asking again. */
@@ -88,7 +84,7 @@ static void read_line(void)
         editor_key(editor, key);
     }
     remember(editor->line, editor->length);
-    display_show(paint_running, NULL);
+    display_show(paint_running);
 }
 
 static size_t ask_for_input(const struct output *so_far, char *buffer, size_t size)
@@ -107,9 +103,9 @@ static size_t ask_for_input(const struct output *so_far, char *buffer, size_t si
 static struct menu menu;
 static struct viewer viewer;
 
-static void paint(struct grid *grid, void *context)
+static void paint(struct grid *grid)
 {
-    draw_viewer(grid, context);
+    draw_viewer(grid, &viewer);
 }
 
 /* Returns when the user leaves, or, with `is_playing` still set, when it has played to the end. */
@@ -118,8 +114,8 @@ static void show_recording(const struct recording *recording)
     viewer_start(&viewer, recording);
     for (;;) {
         viewer.scroll_limit = -1;
-        int key = display_ask(
-            paint, &viewer, viewer.is_playing ? viewer_reading_time(&viewer) : display_patience());
+        int key = display_ask(paint, viewer.is_playing ? viewer_reading_time(&viewer)
+                                                       : display_patience());
         if (viewer.scroll_limit >= 0)
             viewer.scroll = MIN(viewer.scroll, viewer.scroll_limit);
         if (key == KEY_NONE ? !viewer_silence(&viewer, display_is_unattended())
@@ -143,11 +139,11 @@ static bool show_program(const struct options *options)
     if (can_show) {
         show_recording(recording);
     } else {
-        struct text notice = {menu.notice, 0, sizeof menu.notice, NULL};
-        add_map_string(&notice, map, map->header->name);
-        text_printf(&notice, ": %s", recording ? "before its first step, it " : error);
+        struct text *notice = TEXT_IN(menu.notice);
+        add_map_string(notice, map, map->header->name);
+        text_printf(notice, ": %s", recording ? "before its first step, it " : error);
         if (recording)
-            ending_message(&notice, recording);
+            ending_message(notice, recording);
     }
     return can_show;
 }

@@ -64,6 +64,21 @@ typedef word_t __attribute__((aligned(1), may_alias)) loose_word; /* see bytes.h
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The first `index` below `count` for which `condition` holds, or else `count`. It is found by
+ * halving, so the condition must hold for all that follow it. */
+#define FIRST_WHERE(index, count, condition)                                                       \
+    ({                                                                                             \
+        uint32_t low_ = 0;                                                                         \
+        for (uint32_t high_ = (count), index; low_ < high_;) {                                     \
+            (index) = low_ + (high_ - low_) / 2;                                                   \
+            if (condition)                                                                         \
+                high_ = (index);                                                                   \
+            else                                                                                   \
+                low_ = (index) + 1;                                                                \
+        }                                                                                          \
+        low_;                                                                                      \
+    })
+
 #ifndef MIN /* GLib has the same */
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -7,16 +7,7 @@
 /* The index of the first region that ends above `address`. */
 static size_t index_from(const struct regions *regions, word_t address)
 {
-    size_t low = 0;
-    size_t high = regions->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (regions->rows[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_WHERE(i, (uint32_t)regions->count, regions->rows[i].end > address);
 }
 
 const struct region *regions_at(const struct regions *regions, word_t address)

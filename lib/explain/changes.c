@@ -54,8 +54,7 @@ static void add_writes(struct changes *changes, const struct map_instruction *in
         const struct map_access *access = &instruction->accesses[i];
         word_t address = access_address(&recording->map, access, &changes->before->state);
         if (!(access->flags & ACCESS_WRITE) ||
-            history_stamp(&recording->history, changes->after.step, address, access->size) !=
-                changes->after.step)
+            !was_just_written(&changes->after, address, access->size))
             continue;
         uint8_t bytes[16];
         history_read(&recording->history, changes->after.step, address, bytes, access->size);
@@ -73,8 +72,7 @@ static void add_written_names(struct changes *changes)
     struct frame frame;
     bool more = frame_innermost(&frame, after);
     for (unsigned i = 0; more && i < FRAME_LIMIT; i++, more = frame_outer(&frame)) {
-        if (history_stamp(&after->recording->history, after->step, frame.low,
-                          frame.high - frame.low) != after->step)
+        if (!was_just_written(after, frame.low, (uint32_t)(frame.high - frame.low)))
             continue;
         const struct slots *slots = frame_scratch_slots(&frame);
         for (const struct slot *slot = slots->list; slot < slots->list + slots->count; slot++)
@@ -83,8 +81,7 @@ static void add_written_names(struct changes *changes)
     }
     for (const struct map_global *global = map->globals;
          global < map->globals + map_count(map, MAP_GLOBALS); global++)
-        if (history_stamp(&after->recording->history, after->step, map->base + global->place,
-                          global->size) == after->step)
+        if (was_just_written(after, map->base + global->place, global->size))
             add_map_string(next_change(changes), map, global->name);
 }
 

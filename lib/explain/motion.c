@@ -7,23 +7,23 @@
 enum { LONGEST_LINE = 4096 };
 enum { STEPS_LOOKED_AT = 400, CALLS_LOOKED_PAST = 12 };
 
-uint32_t motion_start(const struct recording *recording, uint32_t step)
+static uint32_t motion_start(const struct recording *recording, uint32_t step)
 {
     (void)recording;
     return step ? 0 : NO_STEP;
 }
 
-uint32_t motion_end(const struct recording *recording, uint32_t step)
+static uint32_t motion_end(const struct recording *recording, uint32_t step)
 {
     return step < recording->steps ? recording->steps : NO_STEP;
 }
 
-uint32_t motion_forward(const struct recording *recording, uint32_t step)
+static uint32_t motion_forward(const struct recording *recording, uint32_t step)
 {
     return step < recording->steps ? step + 1 : NO_STEP;
 }
 
-uint32_t motion_back(const struct recording *recording, uint32_t step)
+static uint32_t motion_back(const struct recording *recording, uint32_t step)
 {
     (void)recording;
     return step ? step - 1 : NO_STEP;
@@ -42,40 +42,32 @@ static uint32_t step_in_progress(const struct recording *recording, uint32_t ste
     const struct call *call = call_at(recording, step);
     if (!call || call->depth <= depth)
         return NO_STEP;
-    while (call->depth > depth + 1) {
-        bool is_far = call->far_parent != NO_CALL &&
-                      recording_call(recording, call->far_parent)->depth > depth;
-        call = recording_call(recording, is_far ? call->far_parent : call->parent);
-    }
-    return call->parent_step;
+    uint32_t index = (uint32_t)states_get(&recording->states, step).call;
+    return recording_call(recording, call_ancestor(recording, index, depth + 1))->parent_step;
 }
 
 /* One instruction can start many calls in a row: qsort's callbacks, or a chain of tail calls. They
  * are a single run of steps, so its end is found by halving. */
-uint32_t motion_over(const struct recording *recording, uint32_t step)
+static uint32_t motion_over(const struct recording *recording, uint32_t step)
 {
     const struct call *call = call_at(recording, step);
-    if (!call || step == recording->steps)
+    if (!call || step == recording->steps ||
+        step_in_progress(recording, step + 1, call->depth) != step)
         return motion_forward(recording, step);
-    uint32_t low = step + 1, high = recording->steps;
-    while (low < high) {
-        uint32_t middle = low == step + 1 ? low : low + (high - low) / 2;
-        if (step_in_progress(recording, middle, call->depth) == step)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return step + 1 +
+           FIRST_WHERE(i, recording->steps - step - 1,
+                       step_in_progress(recording, step + 1 + i, call->depth) != step);
 }
 
-uint32_t motion_back_over(const struct recording *recording, uint32_t step)
+static uint32_t motion_back_over(const struct recording *recording, uint32_t step)
 {
     const struct call *call = call_at(recording, step);
     uint32_t calling = call && step ? step_in_progress(recording, step - 1, call->depth) : NO_STEP;
     return calling != NO_STEP ? calling : motion_back(recording, step);
 }
 
-uint32_t motion_finish(const struct recording *recording, uint32_t step)
+/* To just after the present function's return. */
+static uint32_t motion_finish(const struct recording *recording, uint32_t step)
 {
     const struct call *call = call_at(recording, step);
     if (!call || call->end == NO_STEP)
@@ -86,7 +78,7 @@ uint32_t motion_finish(const struct recording *recording, uint32_t step)
     return call->parent == NO_CALL ? recording->steps : motion_over(recording, call->parent_step);
 }
 
-uint32_t motion_to_caller(const struct recording *recording, uint32_t step)
+static uint32_t motion_to_caller(const struct recording *recording, uint32_t step)
 {
     const struct call *call = call_at(recording, step);
     if (call && call->parent != NO_CALL)
@@ -118,14 +110,15 @@ static uint32_t find_line(const struct recording *recording, uint32_t from, uint
     return found;
 }
 
-uint32_t motion_next_line(const struct recording *recording, uint32_t step)
+/* To where a source line starts, or starts again in a loop. */
+static uint32_t motion_next_line(const struct recording *recording, uint32_t step)
 {
     uint32_t found = find_line(recording, step + 1, recording->steps, true);
     return found != NO_STEP ? found : motion_end(recording, step);
 }
 
 /* States are read forward, so the search goes back a stretch at a time. */
-uint32_t motion_previous_line(const struct recording *recording, uint32_t step)
+static uint32_t motion_previous_line(const struct recording *recording, uint32_t step)
 {
     for (uint32_t end = step, from; end > 1; end = from) {
         from = end > STATE_KEY_INTERVAL ? end - STATE_KEY_INTERVAL : 1;
@@ -138,18 +131,10 @@ uint32_t motion_previous_line(const struct recording *recording, uint32_t step)
 
 static uint32_t calls_begun_before(const struct recording *recording, uint32_t step)
 {
-    uint32_t low = 0, high = recording->calls.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (recording_call(recording, middle)->first < step)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_WHERE(i, recording->calls.count, recording_call(recording, i)->first >= step);
 }
 
-uint32_t motion_next_call(const struct recording *recording, uint32_t step)
+static uint32_t motion_next_call(const struct recording *recording, uint32_t step)
 {
     uint32_t index = calls_begun_before(recording, step + 1);
     if (index == recording->calls.count)
@@ -158,13 +143,14 @@ uint32_t motion_next_call(const struct recording *recording, uint32_t step)
     return first <= recording->steps ? first : NO_STEP;
 }
 
-uint32_t motion_previous_call(const struct recording *recording, uint32_t step)
+static uint32_t motion_previous_call(const struct recording *recording, uint32_t step)
 {
     uint32_t count = calls_begun_before(recording, step);
     return count ? recording_call(recording, count - 1)->first : NO_STEP;
 }
 
-uint32_t finding_stop(const struct recording *recording, const struct finding *finding)
+/* The moment at which a finding is shown: the end, for one that came after a cut. */
+static uint32_t finding_stop(const struct recording *recording, const struct finding *finding)
 {
     uint32_t moment = finding_moment(finding);
     return MIN(moment, recording->steps);
@@ -177,7 +163,7 @@ bool finding_belongs(const struct recording *recording, const struct finding *fi
            (is_fault(finding->kind) && step == recording->steps);
 }
 
-uint32_t motion_next_finding(const struct recording *recording, uint32_t step)
+static uint32_t motion_next_finding(const struct recording *recording, uint32_t step)
 {
     uint32_t best = NO_STEP;
     for (uint32_t i = 0; i < recording->findings.count; i++) {
@@ -188,7 +174,7 @@ uint32_t motion_next_finding(const struct recording *recording, uint32_t step)
     return best;
 }
 
-uint32_t motion_previous_finding(const struct recording *recording, uint32_t step)
+static uint32_t motion_previous_finding(const struct recording *recording, uint32_t step)
 {
     uint32_t best = NO_STEP;
     for (uint32_t i = 0; i < recording->findings.count; i++) {

@@ -25,14 +25,6 @@ static void add_offset(struct text *text, word_t offset)
         text_printf(text, "%+" PRIdWORD, (signed_word_t)offset);
 }
 
-static bool add_region_name(struct text *text, const struct recording *recording, word_t address)
-{
-    const char *name = recording_range_name(recording, address);
-    if (name)
-        text_add_safe(text, name, strlen(name));
-    return name;
-}
-
 bool add_code_name(struct text *text, const struct recording *recording, word_t address,
                    bool is_return_address)
 {
@@ -48,7 +40,10 @@ bool add_code_name(struct text *text, const struct recording *recording, word_t 
         add_map_string(text, map, symbol->name);
         add_offset(text, address - map->base - symbol->place);
     } else {
-        return add_region_name(text, recording, inside);
+        const char *region = recording_range_name(recording, inside);
+        if (!region)
+            return false;
+        text_add_safe(text, region, strlen(region));
     }
     return true;
 }
@@ -60,6 +55,19 @@ bool add_source_position(struct text *text, const struct map *map,
         return false;
     add_map_string(text, map, map->files[instruction->file].name);
     text_printf(text, ":%u", instruction->line);
+    return true;
+}
+
+bool add_source_line(struct text *text, const struct map *map,
+                     const struct map_instruction *instruction, size_t most)
+{
+    if (!add_source_position(text, map, instruction))
+        return false;
+    const char *source = map_source_line(map, instruction->file, instruction->line);
+    while (source && *source == ' ')
+        source++;
+    text_add(text, "  ");
+    text_add_safe(text, source, source ? MIN(strlen(source), most) : 0);
     return true;
 }
 

@@ -17,6 +17,10 @@ bool add_code_name(struct text *text, const struct recording *recording, word_t 
 bool add_source_position(struct text *text, const struct map *map,
                          const struct map_instruction *instruction);
 
+/* The same, followed by up to `most` bytes of that line. */
+bool add_source_line(struct text *text, const struct map *map,
+                     const struct map_instruction *instruction, size_t most);
+
 /* What a pointer points to: "y in main", "table[3]", "zip1 in .data", "compare", "the heap", "dead
  * stack". False, and nothing added, where nothing is there. */
 bool add_target_name(struct text *text, const struct moment *moment, word_t address);

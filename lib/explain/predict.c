@@ -104,14 +104,6 @@ void question_text(struct text *text, const struct question *question)
         text_printf(text, "What will %s be after this %s?", subject_register(question), operation);
 }
 
-static void question_subject(struct text *text, const struct question *question)
-{
-    if (question->subject == SUBJECT_NEW_SLOT)
-        text_add(text, "the new slot got");
-    else
-        text_printf(text, "%s is now", subject_register(question));
-}
-
 void question_choice(struct text *text, const struct recording *recording,
                      const struct question *question, unsigned index)
 {
@@ -144,8 +136,10 @@ void verdict_text(struct text *text, const struct recording *recording,
     const struct question *question = &verdict->question;
     bool has_answered = verdict->choice < CHOICES, is_right = verdict->choice == question->answer;
     text_add(text, is_right ? "Right: " : has_answered ? "Wrong: " : "The answer: ");
-    question_subject(text, question);
-    text_add(text, " ");
+    if (question->subject == SUBJECT_NEW_SLOT)
+        text_add(text, "the new slot got ");
+    else
+        text_printf(text, "%s is now ", subject_register(question));
     question_choice(text, recording, question, question->answer);
     if (has_answered && !is_right)
         text_printf(text, ", not %0*" PRIxWORD, CHOICE_DIGITS, question->choices[verdict->choice]);

@@ -57,15 +57,8 @@ uint32_t output_size_at(const struct recording *recording, uint32_t step)
     const struct output *output = &recording->output;
     if (step == recording->steps)
         return output->size;
-    uint32_t low = 0, high = output->piece_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (output->pieces[middle].stamp <= step)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? output->pieces[low - 1].end : 0;
+    uint32_t count = FIRST_WHERE(i, output->piece_count, output->pieces[i].stamp > step);
+    return count ? output->pieces[count - 1].end : 0;
 }
 
 struct byte_line byte_line_at(const struct moment *now, word_t address, uint32_t size)

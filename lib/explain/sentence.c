@@ -5,12 +5,6 @@
 
 #define PROLOGUE_RANGE 64u /* instructions to look back over when numbering a prologue */
 
-static void add_register(const struct narration *narration, unsigned reg)
-{
-    word_t value = narration->after.state.general[reg];
-    add_word(narration->text, &narration->after, value);
-}
-
 /* The first general register other than the stack pointer that the step set, or REG_NONE. */
 static unsigned set_register(const struct narration *narration)
 {
@@ -106,7 +100,7 @@ static void narrate_data(const struct narration *narration)
             say(narration, " [set|sets] the flags for a later test");
         } else if (reg != REG_NONE) {
             say(narration, " [set|sets] %s to ", register_name(reg));
-            add_register(narration, reg);
+            add_word(narration->text, &narration->after, narration->after.state.general[reg]);
         } else {
             say(narration, instruction->flags & INSTRUCTION_FLOATING
                                ? " [worked|works] on the floating-point registers"

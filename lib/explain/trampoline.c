@@ -53,13 +53,13 @@ static enum trampoline_role part_role(const struct part *part)
     return part_size(part) > 1 ? TRAMPOLINE_JUMPS : TRAMPOLINE_NOTHING;
 }
 
-static bool matches(struct trampoline *trampoline, const uint8_t *bytes, size_t size)
+static bool matches(struct trampoline *trampoline, const uint8_t *bytes)
 {
     unsigned at = trampoline->has_endbr ? ENDBR_SIZE : 0;
     const struct part *parts = trampoline->form->parts;
     for (const struct part *part = parts; part < parts + 4 && part->opcode; part++) {
         size_t opcode_size = strlen(part->opcode);
-        if (at + part_size(part) > size || memcmp(bytes + at, part->opcode, opcode_size) != 0)
+        if (memcmp(bytes + at, part->opcode, opcode_size) != 0)
             return false;
         uint64_t operand = 0;
         memcpy(&operand, bytes + at + opcode_size, operand_size(part->operand));
@@ -72,29 +72,19 @@ static bool matches(struct trampoline *trampoline, const uint8_t *bytes, size_t 
             trampoline->chain = (word_t)operand;
     }
     trampoline->size = at;
-    memcpy(trampoline->bytes, bytes, at);
     return true;
-}
-
-bool trampoline_decode(struct trampoline *trampoline, word_t address, const uint8_t *bytes,
-                       size_t size)
-{
-    trampoline->address = address;
-    trampoline->has_endbr = size > ENDBR_SIZE && memcmp(bytes, ENDBR, ENDBR_SIZE) == 0;
-    for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
-        trampoline->form = &FORMS[i];
-        if (FORMS[i].word == WORD && matches(trampoline, bytes, size))
-            return true;
-    }
-    return false;
 }
 
 bool trampoline_at(struct trampoline *trampoline, const struct moment *moment, word_t address)
 {
-    uint8_t bytes[TRAMPOLINE_LIMIT];
-    history_read(&moment->recording->history, moment->step, address, bytes, sizeof bytes);
-    return trampoline_decode(trampoline, address, bytes, sizeof bytes) &&
-           map_instruction_at(&moment->recording->map, trampoline->code);
+    uint8_t *bytes = trampoline->bytes;
+    history_read(&moment->recording->history, moment->step, address, bytes, TRAMPOLINE_LIMIT);
+    trampoline->address = address;
+    trampoline->has_endbr = memcmp(bytes, ENDBR, ENDBR_SIZE) == 0;
+    for (trampoline->form = FORMS; trampoline->form < FORMS + COUNT_OF(FORMS); trampoline->form++)
+        if (trampoline->form->word == WORD && matches(trampoline, bytes))
+            return map_instruction_at(&moment->recording->map, trampoline->code);
+    return false;
 }
 
 static bool can_begin(char byte)

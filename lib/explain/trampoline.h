@@ -15,11 +15,7 @@ struct trampoline {
     uint8_t bytes[TRAMPOLINE_LIMIT];
 };
 
-/* Whether `bytes`, which are at `address`, begin with a trampoline of this word size. */
-bool trampoline_decode(struct trampoline *trampoline, word_t address, const uint8_t *bytes,
-                       size_t size);
-
-/* The same in a recording, where it must also lead to the program's own code. */
+/* Whether one of this word size is at `address`, and leads to the program's own code. */
 bool trampoline_at(struct trampoline *trampoline, const struct moment *moment, word_t address);
 
 /* The first address in [low, high) whose byte can begin one, or `high`: a quick way to search. */

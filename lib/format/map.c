@@ -8,17 +8,10 @@ static const void *row_from(const struct map *map, enum map_table table, size_t 
     if (address < map->base)
         return NULL;
     const uint8_t *rows = (const uint8_t *)map->header + map->header->tables[table].first;
-    size_t low = 0;
-    size_t high = map_count(map, table);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (*(const uint32_t *)(rows + middle * map_row_sizes[table] + field) <=
-            address - map->base)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? rows + (low - 1) * map_row_sizes[table] : NULL;
+    size_t size = map_row_sizes[table];
+    uint32_t next = FIRST_WHERE(i, map_count(map, table),
+                                *(const uint32_t *)(rows + i * size + field) > address - map->base);
+    return next ? rows + (next - 1) * size : NULL;
 }
 
 const struct map_instruction *map_instruction_at(const struct map *map, word_t address)

@@ -82,11 +82,11 @@ static void record(const char *script)
 }
 
 /* `expected` has a character for each step: the step that it leads to, or - for none. */
-static void assert_motion(motion *move, const char *expected)
+static void assert_motion(const char *key, const char *expected)
 {
     TEXT(actual, 20);
     for (uint32_t step = 0; step <= recording.steps; step++) {
-        uint32_t target = move(&recording, step);
+        uint32_t target = move_of(key)->find(&recording, step);
         text_printf(actual, target == NO_STEP ? "-" : "%u", target);
     }
     assert_string_equal(actual->string, expected);
@@ -96,34 +96,34 @@ static void nested_calls(void **state)
 {
     (void)state;
     record("(..(.(..).)..).");
-    assert_motion(motion_over, "16545678-");
-    assert_motion(motion_back_over, "-01232167");
-    assert_motion(motion_finish, "88655688-");
-    assert_motion(motion_to_caller, "-0122100-");
-    assert_motion(motion_next_call, "223------");
-    assert_motion(motion_previous_call, "-00233333");
+    assert_motion("n", "16545678-");
+    assert_motion("N", "-01232167");
+    assert_motion("f", "88655688-");
+    assert_motion("F", "-0122100-");
+    assert_motion("c", "223------");
+    assert_motion("C", "-00233333");
 }
 
 static void finishing_follows_tail_calls_but_not_further_callbacks(void **state)
 {
     (void)state;
     record("(.(.>.>.)..).");
-    assert_motion(motion_finish, "644466-");
+    assert_motion("f", "644466-");
     record("(.(.|.|.)..).");
-    assert_motion(motion_finish, "623466-");
-    assert_motion(motion_over, "423456-");
+    assert_motion("f", "623466-");
+    assert_motion("n", "423456-");
 }
 
 static void a_call_that_never_returns_leads_to_the_end(void **state)
 {
     (void)state;
     record("(..(...");
-    assert_motion(motion_over, "1434-");
-    assert_motion(motion_finish, "4444-");
+    assert_motion("n", "1434-");
+    assert_motion("f", "4444-");
     record("(.");
-    assert_motion(motion_over, "-");
-    assert_motion(motion_next_line, "-");
-    assert_motion(motion_previous_line, "-");
+    assert_motion("n", "-");
+    assert_motion("s", "-");
+    assert_motion("S", "-");
 }
 
 static void stepping_over_a_deep_recursion(void **state)
@@ -134,8 +134,8 @@ static void stepping_over_a_deep_recursion(void **state)
     for (unsigned i = 0; i < 2 * DEPTH; i++)
         act(i < DEPTH ? "(." : ".)");
     for (uint32_t step = 0; step < DEPTH - 1; step++) {
-        assert_int_equal(motion_over(&recording, step), 2 * DEPTH - 1 - step);
-        assert_int_equal(motion_back_over(&recording, 2 * DEPTH - 1 - step), step);
+        assert_int_equal(move_of("n")->find(&recording, step), 2 * DEPTH - 1 - step);
+        assert_int_equal(move_of("N")->find(&recording, 2 * DEPTH - 1 - step), step);
     }
 }
 

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gio.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define CHUNK_SIZE (256 * 1024)
@@ -28,26 +30,50 @@ GBytes *read_stream(int fd, const char *name, size_t limit, GError **error)
         size_t size = bytes->len;
         g_string_set_size(bytes, size + CHUNK_SIZE);
         ssize_t count = read(fd, bytes->str + size, CHUNK_SIZE);
-        if (count < 0) {
-            fail(error, "%s: %s", name, g_strerror(errno));
-            return NULL;
-        }
+        if (count < 0)
+            return FAIL_WITH_NULL(error, "%s: %s", name, g_strerror(errno));
         g_string_truncate(bytes, size + count);
         if (count == 0)
             return g_string_free_to_bytes(g_steal_pointer(&bytes));
     }
-    fail(error, "%s: larger than the limit of %zu MiB", name, limit / MIB);
-    return NULL;
+    return FAIL_WITH_NULL(error, "%s: larger than the limit of %zu MiB", name, limit / MIB);
 }
 
 GBytes *read_file(const char *path, size_t limit, GError **error)
 {
     g_auto(descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        fail(error, "%s: %s", path, g_strerror(errno));
-        return NULL;
-    }
+    if (fd < 0)
+        return FAIL_WITH_NULL(error, "%s: %s", path, g_strerror(errno));
     return read_stream(fd, path, limit, error);
+}
+
+GBytes *read_data(const char *name, GError **error)
+{
+    g_autofree char *path = data_path(name);
+    return read_file(path, ELF_LIMIT, error);
+}
+
+bool is_same_file(const char *one, const char *other)
+{
+    struct stat first, second;
+    if (stat(one, &first) == 0 && stat(other, &second) == 0)
+        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    g_autofree char *full_one = g_canonicalize_filename(one, NULL);
+    g_autofree char *full_other = g_canonicalize_filename(other, NULL);
+    return g_str_equal(full_one, full_other);
+}
+
+GBytes *gzip(const void *bytes, size_t size, GError **error)
+{
+    g_autoptr(GZlibCompressor) compressor =
+        g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+    g_autoptr(GOutputStream) packed = g_memory_output_stream_new_resizable();
+    g_autoptr(GOutputStream) stream =
+        g_converter_output_stream_new(packed, G_CONVERTER(compressor));
+    if (!g_output_stream_write_all(stream, bytes, size, NULL, NULL, error) ||
+        !g_output_stream_close(stream, NULL, error))
+        return NULL;
+    return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(packed));
 }
 
 bool write_all(int fd, const void *bytes, size_t size)

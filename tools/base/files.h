@@ -23,6 +23,12 @@ char *data_path(const char *name);
  * bytes are followed by a NUL that their size leaves out. `name` is for the message. */
 GBytes *read_stream(int fd, const char *name, size_t limit, GError **error);
 GBytes *read_file(const char *path, size_t limit, GError **error);
+GBytes *read_data(const char *name, GError **error); /* at its data_path */
+
+/* Neither has to exist. */
+bool is_same_file(const char *one, const char *other);
+
+GBytes *gzip(const void *bytes, size_t size, GError **error);
 
 /* Waits for a slow reader. On failure, errno says why. */
 bool write_all(int fd, const void *bytes, size_t size);

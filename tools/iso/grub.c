@@ -63,8 +63,7 @@ static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
         return read_file(image, IMAGE_LIMIT, error);
     g_autofree char *text = scratch_text(messages);
     fputs(text, stderr);
-    fail(error, "grub-mkrescue could not make the image");
-    return NULL;
+    return FAIL_WITH_NULL(error, "grub-mkrescue could not make the image");
 }
 
 static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,

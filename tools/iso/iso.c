@@ -13,7 +13,6 @@
 #include "tools/program/flags.h"
 
 #include <errno.h>
-#include <gio/gio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -96,8 +95,7 @@ static GBytes *iso_menu(const struct edition editions[EDITION_COUNT], const stru
     if (!check_names(editions[EDITION_32].programs, error) ||
         !check_names(editions[EDITION_64].programs, error))
         return NULL;
-    g_autofree char *path = data_path("grub.cfg");
-    g_autoptr(GBytes) start = read_file(path, SOURCE_LIMIT, error);
+    g_autoptr(GBytes) start = read_data("grub.cfg", error);
     if (!start)
         return NULL;
 
@@ -116,7 +114,7 @@ static GBytes *iso_menu(const struct edition editions[EDITION_COUNT], const stru
 static bool check_output(const struct request *request, GError **error)
 {
     const char *path = request->output_path;
-    struct stat output, input;
+    struct stat output;
     g_autofree char *folder = g_path_get_dirname(path);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return fail(error, "cannot write %s: there is no such folder", path);
@@ -129,8 +127,7 @@ static bool check_output(const struct request *request, GError **error)
     if (access(folder, W_OK) != 0)
         return fail(error, "cannot write %s: %s", path, g_strerror(errno));
     for (char **name = (char **)request->names->pdata; exists && *name; name++)
-        if (stat(*name, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+        if (is_same_file(*name, path))
             return fail(error, "%s is one of the programs; give -o another name", path);
     return true;
 }
@@ -156,26 +153,6 @@ static bool add_file(GHashTable *files, const char *name, GBytes *contents)
     return contents && g_hash_table_insert(files, g_strdup(name), contents);
 }
 
-static GBytes *read_data(const char *name, GError **error)
-{
-    g_autofree char *path = data_path(name);
-    return read_file(path, ELF_LIMIT, error);
-}
-
-static GBytes *gzip(GBytes *plain, GError **error)
-{
-    g_autoptr(GZlibCompressor) compressor =
-        g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    g_autoptr(GOutputStream) packed = g_memory_output_stream_new_resizable();
-    g_autoptr(GOutputStream) stream =
-        g_converter_output_stream_new(packed, G_CONVERTER(compressor));
-    if (!g_output_stream_write_all(stream, g_bytes_get_data(plain, NULL), g_bytes_get_size(plain),
-                                   NULL, NULL, error) ||
-        !g_output_stream_close(stream, NULL, error))
-        return NULL;
-    return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(packed));
-}
-
 static GBytes *pack_archive(const GPtrArray *programs, GError **error)
 {
     g_auto(descriptor) fd = scratch_open(error);
@@ -183,7 +160,7 @@ static GBytes *pack_archive(const GPtrArray *programs, GError **error)
         return NULL;
     g_autofree char *path = scratch_path(fd);
     g_autoptr(GBytes) archive = read_file(path, 2 * ARCHIVE_LIMIT, error);
-    return archive ? gzip(archive, error) : NULL;
+    return archive ? gzip(g_bytes_get_data(archive, NULL), g_bytes_get_size(archive), error) : NULL;
 }
 
 static bool add_edition(GHashTable *files, const struct edition *edition, GError **error)
@@ -194,7 +171,9 @@ static bool add_edition(GHashTable *files, const struct edition *edition, GError
     g_autofree char *kernel_path = g_strdup_printf("boot/%s.gz", name);
     g_autofree char *archive_path = g_strdup_printf("boot/labs-%s.tar.gz", edition->arch);
     g_autoptr(GBytes) kernel = read_data(name, error);
-    return kernel && add_file(files, kernel_path, gzip(kernel, error)) &&
+    return kernel &&
+           add_file(files, kernel_path,
+                    gzip(g_bytes_get_data(kernel, NULL), g_bytes_get_size(kernel), error)) &&
            add_file(files, archive_path, pack_archive(edition->programs, error));
 }
 

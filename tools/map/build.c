@@ -29,9 +29,7 @@ static bool choose_start(const struct code *code, struct map_header *header, GEr
         header->start_kind = START_AT_ENTRY;
         header->start = code->image->entry;
     }
-    if (!code->instructions->len)
-        g_set_error_literal(error, MAP_ERROR, 0, "it has no code of its own");
-    return code->instructions->len;
+    return code->instructions->len || fail(error, "it has no code of its own");
 }
 
 static void find_code(struct code *code, struct tables *tables)

@@ -143,10 +143,8 @@ bool image_open(struct image *image, const char *path, GError **error)
         .unwind_ranges = g_array_new(FALSE, FALSE, sizeof(struct unwind_range)),
     };
     const char *problem = read_file(image, path);
-    if (problem) {
-        g_set_error_literal(error, MAP_ERROR, 0, problem);
-        return false;
-    }
+    if (problem)
+        return fail(error, "%s", problem);
     image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
     return true;
 }

@@ -3,13 +3,10 @@
 #pragma once
 
 #include "lib/format/map_format.h"
+#include "tools/base/error.h"
 
 #include <elfutils/libdw.h>
 #include <gelf.h>
-#include <glib.h>
-#include <stdbool.h>
-
-#define MAP_ERROR g_quark_from_static_string("framewalk-map")
 
 /* What is known about one byte of an executable section. */
 enum {

@@ -1,14 +1,13 @@
 /* objdump is given the own instructions back to back, not the ELF file. So it spends no time on
  * libraries and cannot lose step in data. The only text that depends on an instruction's address
  * is the target of a jump or call, which is written here as objdump would write it. */
+#include "tools/base/files.h"
 #include "tools/map/code.h"
 
 #include <errno.h>
 #include <gio/gio.h>
 #include <inttypes.h>
-#include <linux/memfd.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { NOP = 0x90 };
@@ -19,14 +18,6 @@ struct run {
     int output;
 };
 
-static int memory_file(GError **error)
-{
-    int descriptor = (int)syscall(SYS_memfd_create, "listing", MFD_CLOEXEC);
-    if (descriptor < 0)
-        g_set_error(error, MAP_ERROR, 0, "cannot make a file in memory: %s", g_strerror(errno));
-    return descriptor;
-}
-
 /* Where objdump may see another length than Zydis, NOPs bring it back into step. */
 static unsigned padded_length(const struct instruction *instruction)
 {
@@ -35,7 +26,7 @@ static unsigned padded_length(const struct instruction *instruction)
     return instruction->row.length + (is_doubtful ? ZYDIS_MAX_INSTRUCTION_LENGTH : 0);
 }
 
-static bool write_instructions(const struct code *code, int descriptor, GError **error)
+static bool write_instructions(const struct code *code, int input, GError **error)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     for (uint32_t index = 0; index < code->instructions->len; index++) {
@@ -46,15 +37,13 @@ static bool write_instructions(const struct code *code, int descriptor, GError *
         for (unsigned length = row->length; length < padded_length(instruction); length++)
             g_byte_array_append(bytes, &(uint8_t){NOP}, 1);
     }
-    if (write(descriptor, bytes->data, bytes->len) == (ssize_t)bytes->len)
-        return true;
-    g_set_error(error, MAP_ERROR, 0, "cannot pass its code to objdump: %s", g_strerror(errno));
-    return false;
+    return write_all(input, bytes->data, bytes->len) ||
+           fail(error, "cannot pass its code to objdump: %s", g_strerror(errno));
 }
 
 static bool start(struct run *run, unsigned word, const char *syntax, int input, GError **error)
 {
-    run->output = memory_file(error);
+    run->output = scratch_open(error);
     if (run->output < 0)
         return false;
     g_autoptr(GSubprocessLauncher) launcher =
@@ -127,13 +116,8 @@ static bool finish(const struct run *run, const struct code *code, struct tables
         g_prefix_error(error, "objdump cannot disassemble it: ");
         return false;
     }
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(run->output, FALSE, error);
-    if (!file)
-        return false;
-    g_autofree char *listing =
-        g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-    if (listing)
-        parse(code, tables, listing, field);
+    g_autofree char *listing = scratch_text(run->output);
+    parse(code, tables, listing, field);
     return true;
 }
 
@@ -146,17 +130,14 @@ static void release(struct run *run)
 
 bool listing_read(const struct code *code, struct tables *tables, GError **error)
 {
-    int input = memory_file(error);
-    if (input < 0)
-        return false;
+    g_auto(descriptor) input = scratch_open(error);
     struct run att = {.output = -1}, intel = {.output = -1};
-    bool done = write_instructions(code, input, error) &&
+    bool done = input >= 0 && write_instructions(code, input, error) &&
                 start(&att, code->image->word, "att", input, error) &&
                 start(&intel, code->image->word, "intel", input, error) &&
                 finish(&att, code, tables, offsetof(struct map_instruction, att), error) &&
                 finish(&intel, code, tables, offsetof(struct map_instruction, intel), error);
     release(&att);
     release(&intel);
-    close(input);
     return done;
 }

@@ -1,6 +1,8 @@
 /* Collects the rows of a map and lays them out as one file. */
 #include "tools/map/tables.h"
 
+#include "lib/base/machine.h"
+
 #include <string.h>
 
 enum { TABLE_ALIGNMENT = 8 };
@@ -84,13 +86,5 @@ void sort_by_place(GArray *array, size_t offset)
 uint32_t first_from_place(const GArray *array, size_t offset, uint32_t place)
 {
     size_t size = g_array_get_element_size((GArray *)array);
-    uint32_t low = 0, high = array->len;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (place_in(array->data + middle * size, offset) < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_WHERE(i, array->len, place_in(array->data + i * size, offset) >= place);
 }

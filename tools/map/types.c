@@ -27,38 +27,27 @@ static uint32_t reserve(struct debug *debug, Dwarf_Die *type, unsigned dimension
     return tables_add(debug->tables, MAP_TYPES, &row);
 }
 
-static enum map_kind base_kind(Dwarf_Die *type, uint32_t size)
+static enum map_kind base_kind(Dwarf_Die *type, Dwarf_Word encoding, uint32_t size)
 {
-    Dwarf_Word encoding = 0;
-    die_number(type, DW_AT_encoding, &encoding);
+    static const enum map_kind kinds[] = {
+        [DW_ATE_signed] = TYPE_SIGNED,     [DW_ATE_signed_char] = TYPE_CHAR,
+        [DW_ATE_unsigned] = TYPE_UNSIGNED, [DW_ATE_unsigned_char] = TYPE_UNSIGNED_CHAR,
+        [DW_ATE_UTF] = TYPE_UNSIGNED,      [DW_ATE_boolean] = TYPE_BOOL,
+        [DW_ATE_float] = TYPE_FLOAT};
+    _Static_assert(TYPE_OPAQUE == 0, "for the encodings that are not listed");
     if (size > sizeof(uint64_t)) /* __int128 and __float128 are shown as bytes */
         return g_strcmp0(dwarf_diename(type), "long double") ? TYPE_OPAQUE : TYPE_FLOAT;
-    switch (encoding) {
-    case DW_ATE_signed:
-        return TYPE_SIGNED;
-    case DW_ATE_unsigned:
-    case DW_ATE_UTF:
-        return TYPE_UNSIGNED;
-    case DW_ATE_signed_char:
-        return TYPE_CHAR;
-    case DW_ATE_unsigned_char:
-        return TYPE_UNSIGNED_CHAR;
-    case DW_ATE_boolean:
-        return TYPE_BOOL;
-    case DW_ATE_float:
-        return size >= sizeof(float) ? TYPE_FLOAT : TYPE_OPAQUE;
-    default:
-        return TYPE_OPAQUE;
-    }
+    bool is_too_narrow = encoding == DW_ATE_float && size < sizeof(float);
+    return encoding < G_N_ELEMENTS(kinds) && !is_too_narrow ? kinds[encoding] : TYPE_OPAQUE;
 }
 
 /* C lays a complex number out as an array of its two parts. */
 static void fill_base(struct debug *debug, uint32_t index, Dwarf_Die *type)
 {
     uint32_t size = type_row(debug, index)->size;
-    Dwarf_Word encoding;
+    Dwarf_Word encoding = 0;
     if (!die_number(type, DW_AT_encoding, &encoding) || encoding != DW_ATE_complex_float) {
-        type_row(debug, index)->kind = base_kind(type, size);
+        type_row(debug, index)->kind = base_kind(type, encoding, size);
         return;
     }
     struct map_type part = {.kind = TYPE_FLOAT, .size = size / 2, .element = MAP_NONE};
@@ -158,30 +147,17 @@ static void fill_pointer(struct debug *debug, uint32_t index, Dwarf_Die *type, u
 static void fill(struct debug *debug, uint32_t index, Dwarf_Die *type, unsigned depth)
 {
     type_row(debug, index)->size = MAX(dwarf_bytesize(type), 0);
-    switch (dwarf_tag(type)) {
-    case DW_TAG_base_type:
+    int tag = dwarf_tag(type);
+    if (tag == DW_TAG_base_type)
         fill_base(debug, index, type);
-        break;
-    case DW_TAG_pointer_type:
-    case DW_TAG_reference_type:
+    else if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type)
         fill_pointer(debug, index, type, depth);
-        break;
-    case DW_TAG_array_type:
+    else if (tag == DW_TAG_array_type)
         fill_array(debug, index, type, depth);
-        break;
-    case DW_TAG_structure_type:
-    case DW_TAG_class_type:
+    else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type)
         fill_members(debug, index, type, TYPE_STRUCT, depth);
-        break;
-    case DW_TAG_union_type:
-        fill_members(debug, index, type, TYPE_UNION, depth);
-        break;
-    case DW_TAG_enumeration_type:
-        fill_members(debug, index, type, TYPE_ENUM, depth);
-        break;
-    default:
-        break;
-    }
+    else if (tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type)
+        fill_members(debug, index, type, tag == DW_TAG_union_type ? TYPE_UNION : TYPE_ENUM, depth);
 }
 
 static uint32_t add_type(struct debug *debug, Dwarf_Die *type, unsigned depth)

@@ -4,8 +4,6 @@
 
 #include "tools/base/files.h"
 
-#include <gio/gio.h>
-
 #define FILE_BYTES(name) ".incbin \"tools/page/" name "\"\n"
 #define EMBED(symbol, files)                                                                       \
     __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection");                  \
@@ -30,11 +28,11 @@ static GBytes *read_engine(unsigned bits, GError **error)
     g_autofree char *path = data_path(bits == 64 ? "page-64.wasm.gz" : "page-32.wasm.gz");
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return read_file(path, MIB, error);
-    fail(error,
-         "--html needs %s, which is missing; run `make` in framewalk's sources, which builds it "
-         "with clang, or install framewalk again",
-         path);
-    return NULL;
+    return FAIL_WITH_NULL(
+        error,
+        "--html needs %s, which is missing; run `make` in framewalk's sources, which builds it "
+        "with clang, or install framewalk again",
+        path);
 }
 
 bool page_check(GError **error)
@@ -44,25 +42,16 @@ bool page_check(GError **error)
     return wide;
 }
 
-static void add_packed(GString *parts, const char *name, const void *bytes, size_t size)
+/* NULL stands for an error that is already set. Takes `packed` over. */
+static bool add_part(GString *parts, const char *name, GBytes *packed)
 {
-    g_autofree char *base64 = g_base64_encode(bytes, size);
+    g_autoptr(GBytes) owned = packed;
+    if (!owned)
+        return false;
+    g_autofree char *base64 =
+        g_base64_encode(g_bytes_get_data(owned, NULL), g_bytes_get_size(owned));
     g_string_append_printf(parts, "<script id=\"%s\" type=\"application/gzip\">%s</script>\n", name,
                            base64);
-}
-
-static bool add_part(GString *parts, const char *name, const void *bytes, size_t size,
-                     GError **error)
-{
-    g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
-    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(zlib));
-    if (!g_output_stream_write_all(stream, bytes, size, NULL, NULL, error) ||
-        !g_output_stream_close(stream, NULL, error))
-        return false;
-    GMemoryOutputStream *packed = G_MEMORY_OUTPUT_STREAM(memory);
-    add_packed(parts, name, g_memory_output_stream_get_data(packed),
-               g_memory_output_stream_get_data_size(packed));
     return true;
 }
 
@@ -82,14 +71,11 @@ static void add_source(GString *page, const char *place, const char *hash_place,
 GString *page_make(unsigned bits, const GString *run, GBytes *map, const GString *recording,
                    GError **error)
 {
-    g_autoptr(GBytes) engine = read_engine(bits, error);
-    if (!engine)
-        return NULL;
     g_autoptr(GString) parts = g_string_new(NULL);
-    add_packed(parts, "engine", g_bytes_get_data(engine, NULL), g_bytes_get_size(engine));
-    if (!add_part(parts, "run", run->str, run->len, error) ||
-        !add_part(parts, "map", g_bytes_get_data(map, NULL), g_bytes_get_size(map), error) ||
-        !add_part(parts, "recording", recording->str, recording->len, error))
+    if (!add_part(parts, "engine", read_engine(bits, error)) ||
+        !add_part(parts, "run", gzip(run->str, run->len, error)) ||
+        !add_part(parts, "map", gzip(g_bytes_get_data(map, NULL), g_bytes_get_size(map), error)) ||
+        !add_part(parts, "recording", gzip(recording->str, recording->len, error)))
         return NULL;
     GString *html = g_string_new(page_markup);
     add_source(html, "/* STYLE */", "STYLE_HASH", page_style);

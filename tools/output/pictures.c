@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool cannot_write(const char *path, int cause, GError **error)
@@ -24,16 +23,6 @@ static bool check_writable(const char *path, GError **error)
         return cannot_write(path, errno, error);
     g_autofree char *folder = g_path_get_dirname(path);
     return access(folder, W_OK) == 0 || cannot_write(path, errno, error);
-}
-
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat first, second;
-    if (stat(one, &first) == 0 && stat(other, &second) == 0)
-        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-    g_autofree char *full_one = g_canonicalize_filename(one, NULL);
-    g_autofree char *full_other = g_canonicalize_filename(other, NULL);
-    return g_str_equal(full_one, full_other);
 }
 
 /* `--svg swap.S swap.c`, with the picture's name forgotten, must not cost the user a source. */

@@ -179,13 +179,8 @@ static bool compile(const struct program *program, int output, GError **error)
 static bool make_map(struct program *program, const char *elf_path, const char *options,
                      GError **error)
 {
-    struct map_request request = {
-        .elf_path = elf_path,
-        .name = program->name,
-        .options = options,
-        .question = program->question,
-        .advice = program->advice,
-    };
+    struct map_request request = {elf_path, program->name, options, program->question,
+                                  program->advice};
     program->map = map_build(&request, error);
     return program->map != NULL;
 }

@@ -120,10 +120,8 @@ struct elf_file *elf_file_read(const char *path, const char *name, GError **erro
     if (!file->bytes)
         return NULL;
     const char *problem = inspect(file, path);
-    if (problem) {
-        fail(error, "%s: %s", name, problem);
-        return NULL;
-    }
+    if (problem)
+        return FAIL_WITH_NULL(error, "%s: %s", name, problem);
     return g_steal_pointer(&file);
 }
 

@@ -31,16 +31,12 @@ char *source_read(const char *path, GError **error)
         return NULL;
     size_t size = 0;
     const char *text = g_bytes_get_data(bytes, &size);
-    if (strlen(text) != size) {
-        fail(error, "%s: not plain text; if it is UTF-16, save it as UTF-8", path);
-        return NULL;
-    }
+    if (strlen(text) != size)
+        return FAIL_WITH_NULL(error, "%s: not plain text; if it is UTF-16, save it as UTF-8", path);
     if (g_str_has_prefix(text, BYTE_ORDER_MARK))
         text += strlen(BYTE_ORDER_MARK);
-    if (text[strspn(text, " \t\r\n")] == '\0') {
-        fail(error, "%s: the file is empty", path);
-        return NULL;
-    }
+    if (text[strspn(text, " \t\r\n")] == '\0')
+        return FAIL_WITH_NULL(error, "%s: the file is empty", path);
     return g_strdup(text);
 }
 

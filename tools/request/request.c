@@ -32,6 +32,7 @@ enum {
     OPTION_NO_INTRO,
     OPTION_WINDOW,
     OPTION_LOG,
+    OPTION_COUNT,
 };
 
 static const struct option long_options[] = {
@@ -61,27 +62,14 @@ static const char *const command_names[] = {
 
 static bool applies(int option, enum command command)
 {
-    switch (option) {
-    case OPTION_HELP:
-    case OPTION_VERSION:
-        return true;
-    case OPTION_JSON:
-    case OPTION_ERROR_EXITCODE:
-    case OPTION_HTML:
-    case OPTION_SVG:
-        return command == COMMAND_RUN;
-    case OPTION_SHOW:
-        return command == COMMAND_RUN || command == COMMAND_ISO;
-    case OPTION_TIMEOUT:
-        return command == COMMAND_RUN || command == COMMAND_STEP;
-    case OPTION_WINDOW:
-        return command == COMMAND_STEP;
-    case OPTION_OUTPUT:
-    case OPTION_LOG:
-        return command == COMMAND_ISO;
-    default:
-        return command != COMMAND_LIST;
-    }
+    enum { RUN = 1 << COMMAND_RUN, STEP = 1 << COMMAND_STEP, ISO = 1 << COMMAND_ISO };
+    static const uint8_t only_for[OPTION_COUNT] = {
+        [OPTION_JSON] = RUN,    [OPTION_ERROR_EXITCODE] = RUN, [OPTION_HTML] = RUN,
+        [OPTION_SVG] = RUN,     [OPTION_SHOW] = RUN | ISO,     [OPTION_TIMEOUT] = RUN | STEP,
+        [OPTION_WINDOW] = STEP, [OPTION_OUTPUT] = ISO,         [OPTION_LOG] = ISO};
+    if (only_for[option])
+        return only_for[option] >> command & 1;
+    return command != COMMAND_LIST || option == OPTION_HELP || option == OPTION_VERSION;
 }
 
 static bool take_count(const char *name, unsigned highest, unsigned *count, GError **error)

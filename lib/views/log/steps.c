@@ -35,19 +35,18 @@ static void add_short_label(struct text *text, const struct frame *frame, const 
  * left out if it is too long. */
 static void add_outline(struct text *text, const struct moment *moment, size_t width)
 {
-    static struct slots slots;
     struct frame frame;
     if (!frame_innermost(&frame, moment))
         return;
-    frame_slots(&frame, &slots);
-    uint32_t end = slots.count, first;
-    while (end &&
-           slots.list[end - 1].address + slots.list[end - 1].size <= moment->state.general[REG_SP])
+    const struct slots *slots = frame_scratch_slots(&frame);
+    uint32_t end = slots->count, first;
+    while (end && slots->list[end - 1].address + slots->list[end - 1].size <=
+                      moment->state.general[REG_SP])
         end--;
     size_t length = 0;
     for (first = end; first > 0; first--) {
         TEXT(label, 200);
-        add_short_label(label, &frame, &slots.list[first - 1]);
+        add_short_label(label, &frame, &slots->list[first - 1]);
         length += utf8_length(label->string) + 1;
         if (length > width + 1 - (first > 1 ? 3 : 0))
             break;
@@ -55,7 +54,7 @@ static void add_outline(struct text *text, const struct moment *moment, size_t w
     text_add(text, first ? ".." : "");
     for (uint32_t i = first; i < end; i++) {
         text_add(text, i ? " " : "");
-        add_short_label(text, &frame, &slots.list[i]);
+        add_short_label(text, &frame, &slots->list[i]);
     }
 }
 
@@ -66,16 +65,9 @@ static void print_source_line(const struct moment *moment)
     const struct map_instruction *last =
         moment->step ? step_instruction(recording, moment->step - 1) : NULL;
     TEXT(line, 1000);
-    if (!now || (last && last->file == now->file && last->line == now->line) ||
-        !add_source_position(line, &recording->map, now))
-        return;
-    const char *source = map_source_line(&recording->map, now->file, now->line);
-    while (source && *source == ' ')
-        source++;
-    text_add(line, "  ");
-    if (source)
-        text_add_safe(line, source, MIN(strlen(source), 200));
-    print_marked("", line->string, 4, "");
+    if (now && !(last && last->file == now->file && last->line == now->line) &&
+        add_source_line(line, &recording->map, now, 200))
+        print_marked("", line->string, 4, "");
 }
 
 void print_step(const struct moment *moment, bool intel)

@@ -5,7 +5,7 @@
 struct text *answer;
 
 static char words_buffer[2048];
-struct text *const words = &(struct text){words_buffer, 0, sizeof words_buffer, NULL};
+struct text *const words = TEXT_IN(words_buffer);
 
 static unsigned depth;
 static bool is_first;

@@ -84,18 +84,18 @@ void page_output_size(void)
 void page_output(void)
 {
     static char buffer[sizeof "\\x00" * OUTPUT_SHOWN];
-    struct text text = {buffer, 0, sizeof buffer, NULL};
+    struct text *text = TEXT_IN(buffer);
     const char *bytes = page_now.recording->output.bytes;
     uint32_t size = output_size_at(page_now.recording, page_now.step);
     uint32_t start = size - MIN(size, OUTPUT_SHOWN);
-    text_truncate(&text, 0);
+    text_truncate(text, 0);
     if (start)
-        text_printf(&text, "(The page leaves out the first %u bytes of the output.)\n", start);
+        text_printf(text, "(The page leaves out the first %u bytes of the output.)\n", start);
     for (uint32_t end = start; start < size; start = ++end) {
         while (end < size && bytes[end] != '\n' && bytes[end] != '\t')
             end++;
-        text_add_safe(&text, bytes + start, end - start);
-        text_add_bytes(&text, bytes + end, end < size);
+        text_add_safe(text, bytes + start, end - start);
+        text_add_bytes(text, bytes + end, end < size);
     }
     put_string(NULL, buffer);
 }

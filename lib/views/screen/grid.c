@@ -80,13 +80,14 @@ void pen_add(struct pen *pen, const char *string)
     add_span(pen, string, string + strlen(string));
 }
 
-void pen_printf(struct pen *pen, const char *format, ...)
+void pen_write(struct pen *pen, uint8_t style, const char *format, ...)
 {
-    TEXT(text, 2 * GRID_COLUMNS);
+    TEXT(text, 8 * GRID_COLUMNS);
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(text, format, arguments);
     va_end(arguments);
+    pen->style = style;
     pen_add(pen, text->string);
 }
 

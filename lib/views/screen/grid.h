@@ -49,7 +49,11 @@ void pen_start(struct pen *pen, int row, uint8_t style);
 
 /* Writes UTF-8. A row that is too long ends in a » sign. */
 void pen_add(struct pen *pen, const char *string);
-void pen_printf(struct pen *pen, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same from a format, in a style that the pen then keeps. */
+void pen_write(struct pen *pen, uint8_t style, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define pen_printf(pen, ...) pen_write(pen, (pen)->style, __VA_ARGS__)
 
 /* Repeats a character up to `column`, or to the end of the row. */
 void pen_fill(struct pen *pen, uint16_t character, int column);

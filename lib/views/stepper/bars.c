@@ -32,8 +32,7 @@ void draw_title_bar(struct grid *grid, const struct viewer *viewer)
     pen_printf(&pen, "%s  ", text->string);
     text_truncate(text, 0);
     add_map_string(text, map, map->header->options);
-    pen.style = STYLE_BAR;
-    pen_add(&pen, text->string);
+    pen_write(&pen, STYLE_BAR, "%s", text->string);
 
     /* The question shows only if it always fits, however long the status gets. */
     text_truncate(text, 0);
@@ -69,12 +68,11 @@ void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer)
         return;
 
     struct pen pen = draw_bar(grid, top);
-    pen.style = STYLE_BAR_KEY;
-    pen_add(&pen, viewer->is_prompting ? "Go to step, function or FILE:LINE: " : viewer->notice);
+    pen_write(&pen, STYLE_BAR_KEY, "%s",
+              viewer->is_prompting ? "Go to step, function or FILE:LINE: " : viewer->notice);
     if (viewer->is_prompting) {
         TEXT(typed, 4 * GRID_COLUMNS);
         editor_show(typed, &viewer->prompt, grid->columns - pen.column - 2);
-        pen.style = STYLE_BAR_STRONG;
-        pen_printf(&pen, "%s█", typed->string);
+        pen_write(&pen, STYLE_BAR_STRONG, "%s█", typed->string);
     }
 }

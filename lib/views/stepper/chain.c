@@ -34,8 +34,7 @@ static void draw_links(struct pen *pen, const struct viewer *viewer)
         chain_link_name(text, &chain);
         pen_start(pen, pen->row, STYLE_STRONG);
         pen_printf(pen, "#%-2u ", chain.number);
-        pen->style = STYLE_LABEL;
-        pen_printf(pen, "%0*" PRIxWORD " ", ADDRESS_DIGITS, chain.frame_pointer);
+        pen_write(pen, STYLE_LABEL, "%0*" PRIxWORD " ", ADDRESS_DIGITS, chain.frame_pointer);
         pen->style = STYLE_STRONG;
         pen_add_squeezed(pen, text);
         text_truncate(text, 0);

@@ -18,10 +18,8 @@ const char *const *draw_hints(struct grid *grid, int row, const char *const *hin
         int key_length = 0;
         while ((*hints)[key_length] != ' ')
             key_length++;
-        pen.style = STYLE_BAR_KEY;
-        pen_printf(&pen, "%.*s", key_length, *hints);
-        pen.style = STYLE_BAR_STRONG;
-        pen_add(&pen, *hints + key_length);
+        pen_write(&pen, STYLE_BAR_KEY, "%.*s", key_length, *hints);
+        pen_write(&pen, STYLE_BAR_STRONG, "%s", *hints + key_length);
         pen.column += 2;
     }
     return hints;
@@ -33,8 +31,7 @@ struct pen draw_heading(struct grid *grid, struct area area, const char *title)
     pen.style = STYLE_FAINT;
     pen_fill(&pen, u'─', area.width);
     pen.column = 1;
-    pen.style = STYLE_HEADING;
-    pen_printf(&pen, " %s ", title);
+    pen_write(&pen, STYLE_HEADING, " %s ", title);
     return pen_in(grid, (struct area){area.left, area.top + 1, area.width, area.height - 1});
 }
 

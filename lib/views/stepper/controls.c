@@ -11,15 +11,9 @@ static const char panel_keys[] = {
     [PANEL_OUTPUT] = 'o', [PANEL_SOURCE] = 'l',  [PANEL_HELP] = '?',
 };
 
-static struct text new_notice(struct viewer *viewer)
-{
-    return (struct text){viewer->notice, 0, sizeof viewer->notice, NULL};
-}
-
 static void notify(struct viewer *viewer, const char *string)
 {
-    struct text notice = new_notice(viewer);
-    text_add(&notice, string);
+    text_add(TEXT_IN(viewer->notice), string);
 }
 
 static void go_to(struct viewer *viewer, uint32_t step)
@@ -66,9 +60,8 @@ static void prompt_key(struct viewer *viewer, int key)
     viewer->is_prompting = key != KEY_ENTER && key != KEY_ESCAPE;
     if (key != KEY_ENTER || !prompt->length)
         return;
-    struct text error = new_notice(viewer);
     struct bytes name = {(const uint8_t *)prompt->line, prompt->length};
-    uint32_t step = named_stop(viewer->now.recording, name, &error);
+    uint32_t step = named_stop(viewer->now.recording, name, TEXT_IN(viewer->notice));
     if (step != NO_STEP)
         go_to(viewer, step);
 }

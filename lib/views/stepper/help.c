@@ -57,11 +57,9 @@ static void draw_column(struct pen *pen, int column, const struct entry *entries
 {
     for (const struct entry *entry = entries; entry < entries + count; entry++, pen->row++) {
         pen->column = column;
-        pen->style = entry->use ? STYLE_NOTE : STYLE_HEADING;
-        pen_add(pen, entry->key);
+        pen_write(pen, entry->use ? STYLE_NOTE : STYLE_HEADING, "%s", entry->key);
         pen->column = column + KEY_WIDTH;
-        pen->style = STYLE_STRONG;
-        pen_add(pen, entry->use ? entry->use : "");
+        pen_write(pen, STYLE_STRONG, "%s", entry->use ? entry->use : "");
     }
 }
 

@@ -20,8 +20,10 @@ static int draw_output(struct grid *grid, struct area area, const struct moment 
     uint32_t size = output_size_at(now->recording, now->step);
     bool is_new = now->step && size != output_size_at(now->recording, now->step - 1);
     struct pen pen = draw_heading(grid, area, is_new ? "output *" : "output");
-    pen.style = STYLE_FAINT;
-    pen_add(&pen, size ? "" : now->step < now->recording->steps ? " nothing yet" : " nothing");
+    pen_write(&pen, STYLE_FAINT, "%s",
+              size                                ? ""
+              : now->step < now->recording->steps ? " nothing yet"
+                                                  : " nothing");
     pen.style = is_new ? STYLE_GOOD : STYLE_PLAIN;
     return draw_output_end(&pen, now->recording->output.bytes, size, back);
 }

@@ -14,8 +14,7 @@ static void draw_section(struct pen *pen, const struct map *map, const struct ma
     pen_start(pen, pen->row, STYLE_HEADING);
     pen_printf(pen, " %0*" PRIxWORD " %-8s", ADDRESS_DIGITS, map->base + section->place,
                name->string);
-    pen->style = STYLE_PLAIN;
-    pen_printf(pen, " %u bytes: %s", section->size, section_summary(section));
+    pen_write(pen, STYLE_PLAIN, " %u bytes: %s", section->size, section_summary(section));
 }
 
 static void draw_global(struct pen *pen, const struct moment *now, const struct map_global *global,
@@ -30,8 +29,7 @@ static void draw_global(struct pen *pen, const struct moment *now, const struct 
     pen_start(pen, pen->row, highlight ? highlight : STYLE_LABEL);
     pen_printf(pen, "%c%0*" PRIxWORD " %c ", is_selected ? '>' : ' ', ADDRESS_DIGITS, row.address,
                is_new ? '*' : ' ');
-    pen->style = highlight ? highlight : STYLE_STRONG;
-    pen_add(pen, text->string);
+    pen_write(pen, highlight ? highlight : STYLE_STRONG, "%s", text->string);
     pen_fill(pen, ' ', pen->area.width);
 }
 
@@ -75,12 +73,11 @@ static void draw_byte_row(struct pen *pen, const struct moment *now, word_t addr
     for (uint32_t i = 0; i < line.count; i++) {
         bool is_new = was_just_written(now, address + i, 1);
         pen->column++;
-        pen->style = is_new ? STYLE_CHANGED : STYLE_STRONG;
-        pen_printf(pen, "%c%02x", is_new ? '*' : ' ', line.bytes[i]);
+        pen_write(pen, is_new ? STYLE_CHANGED : STYLE_STRONG, "%c%02x", is_new ? '*' : ' ',
+                  line.bytes[i]);
     }
     pen->column = characters;
-    pen->style = STYLE_PLAIN;
-    pen_add(pen, line.letters);
+    pen_write(pen, STYLE_PLAIN, "%s", line.letters);
 }
 
 static void draw_trampoline(struct pen *pen, const struct viewer *viewer, word_t address)
@@ -93,8 +90,7 @@ static void draw_trampoline(struct pen *pen, const struct viewer *viewer, word_t
         length = add_instruction_text(text, &viewer->now, address + offset, viewer->intel);
         pen_start(pen, pen->row, STYLE_LABEL);
         pen_printf(pen, " %0*" PRIxWORD " %+8d   ", ADDRESS_DIGITS, address + offset, (int)offset);
-        pen->style = STYLE_STRONG;
-        pen_add(pen, text->string);
+        pen_write(pen, STYLE_STRONG, "%s", text->string);
         pen->row++;
     }
     pen->row++;

@@ -7,14 +7,14 @@
 #include "lib/views/stepper/panes.h"
 
 static char paragraph_buffer[2048];
-static struct text paragraph = {paragraph_buffer, 0, sizeof paragraph_buffer, NULL};
+static struct text *const paragraph = TEXT_IN(paragraph_buffer);
 
 static void end_paragraph(struct pen *pen, uint8_t style)
 {
     pen->style = style;
-    if (paragraph.length)
-        pen_wrap(pen, paragraph.string);
-    text_truncate(&paragraph, 0);
+    if (paragraph->length)
+        pen_wrap(pen, paragraph->string);
+    text_truncate(paragraph, 0);
 }
 
 /* How many bytes of whole clauses two messages begin with alike. */
@@ -40,7 +40,7 @@ static void draw_findings(struct pen *pen, const struct viewer *viewer)
         finding_message(message, recording, finding, viewer->intel);
         size_t shared =
             is_overwrite(finding->kind) ? shared_clauses(message->string, earlier->string) : 0;
-        text_printf(&paragraph, "! %s%s", shared ? "... " : "", message->string + shared);
+        text_printf(paragraph, "! %s%s", shared ? "... " : "", message->string + shared);
         end_paragraph(pen, STYLE_BAD);
         text_truncate(earlier, 0);
         text_add(earlier, message->string);
@@ -55,7 +55,7 @@ static void draw_events(struct pen *pen, const struct viewer *viewer)
     for (uint32_t i = 0; i < recording->output.refusal_count; i++) {
         const struct refusal *refusal = &recording->output.refusals[i];
         if (MIN(refusal->stamp, recording->steps) == viewer->now.step)
-            refusal_message(&paragraph, refusal);
+            refusal_message(paragraph, refusal);
         end_paragraph(pen, STYLE_NOTE);
     }
 }
@@ -63,28 +63,26 @@ static void draw_events(struct pen *pen, const struct viewer *viewer)
 static void draw_ending(struct pen *pen, const struct viewer *viewer)
 {
     const struct recording *recording = viewer->now.recording;
-    ending_sentence(&paragraph, &viewer->now);
-    score_text(&paragraph, &viewer->score);
+    ending_sentence(paragraph, &viewer->now);
+    score_text(paragraph, &viewer->score);
     end_paragraph(pen, STYLE_STRONG);
-    for (unsigned i = 0; run_note(&paragraph, recording, i); i++)
+    for (unsigned i = 0; run_note(paragraph, recording, i); i++)
         end_paragraph(pen, STYLE_NOTE);
 }
 
 static void draw_question(struct pen *pen, const struct viewer *viewer,
                           const struct question *question)
 {
-    question_text(&paragraph, question);
+    question_text(paragraph, question);
     end_paragraph(pen, STYLE_NOTE);
     for (unsigned i = 0; i < CHOICES; i++) {
-        question_choice(&paragraph, viewer->now.recording, question, i);
-        if (pen->column && pen->column + 4 + string_width(paragraph.string) > pen->area.width)
+        question_choice(paragraph, viewer->now.recording, question, i);
+        if (pen->column && pen->column + 4 + string_width(paragraph->string) > pen->area.width)
             pen_start(pen, pen->row + 1, STYLE_NOTE);
-        pen->style = STYLE_NOTE;
-        pen_printf(pen, "[%u] ", i + 1);
-        pen->style = STYLE_STRONG;
-        pen_add(pen, paragraph.string);
+        pen_write(pen, STYLE_NOTE, "[%u] ", i + 1);
+        pen_write(pen, STYLE_STRONG, "%s", paragraph->string);
         pen->column += 3;
-        text_truncate(&paragraph, 0);
+        text_truncate(paragraph, 0);
     }
     pen_start(pen, pen->row + 1, STYLE_PLAIN);
 }
@@ -94,12 +92,12 @@ static void draw_verdict(struct pen *pen, const struct viewer *viewer)
     const struct verdict *verdict = &viewer->verdict;
     bool has_answered = verdict->choice < CHOICES;
     bool is_right = verdict->choice == verdict->question.answer;
-    verdict_text(&paragraph, viewer->now.recording, verdict);
+    verdict_text(paragraph, viewer->now.recording, verdict);
     end_paragraph(pen, is_right ? STYLE_GOOD : has_answered ? STYLE_BAD : STYLE_NOTE);
 
     struct moment before;
     moment_at(&before, viewer->now.recording, viewer->now.step - 1);
-    step_sentence(&paragraph, &before, TENSE_PAST);
+    step_sentence(paragraph, &before, TENSE_PAST);
     end_paragraph(pen, STYLE_STRONG);
 }
 
@@ -109,7 +107,7 @@ void draw_message(struct pen *pen, const struct viewer *viewer)
     if (viewer->verdict.is_shown) {
         draw_verdict(pen, viewer);
     } else if (viewer->describes_selection && viewer->selection.size) {
-        describe_selection(&paragraph, viewer);
+        describe_selection(paragraph, viewer);
         end_paragraph(pen, STYLE_STRONG);
     } else if (viewer_question(viewer, &question)) {
         draw_question(pen, viewer, &question);
@@ -119,8 +117,8 @@ void draw_message(struct pen *pen, const struct viewer *viewer)
         draw_events(pen, viewer);
     } else {
         draw_events(pen, viewer);
-        text_add(&paragraph, "► ");
-        step_sentence(&paragraph, &viewer->now, TENSE_PRESENT);
+        text_add(paragraph, "► ");
+        step_sentence(paragraph, &viewer->now, TENSE_PRESENT);
         end_paragraph(pen, STYLE_STRONG);
     }
 }

@@ -16,20 +16,19 @@ static size_t line_start(const char *bytes, size_t end)
 
 static void draw_line(struct pen *pen, const char *bytes, size_t size)
 {
-    static char buffer[TAB_WIDTH * LONGEST_LINE + 1];
-    struct text text = {buffer, 0, sizeof buffer, NULL};
-    buffer[0] = '\0';
+    TEXT(text, TAB_WIDTH * LONGEST_LINE + 1);
     size -= bytes[size - 1] == '\n';
     for (size_t start = 0, end = 0; start < size; start = ++end) {
-        size_t field = text.length;
+        size_t field = text->length;
         while (end < size && bytes[end] != '\t')
             end++;
-        text_add_safe(&text, bytes + start, end - start);
+        text_add_safe(text, bytes + start, end - start);
         if (end < size)
-            text_printf(&text, "%*s", TAB_WIDTH - string_width(buffer + field) % TAB_WIDTH, "");
+            text_printf(text, "%*s", TAB_WIDTH - string_width(text->string + field) % TAB_WIDTH,
+                        "");
     }
     pen->column = 1;
-    pen_spill(pen, buffer);
+    pen_spill(pen, text->string);
 }
 
 int draw_output_end(struct pen *pen, const char *bytes, size_t size, int back)

@@ -56,10 +56,9 @@ static void draw_entries(struct pen *pen, const struct register_row *const *entr
         const struct register_row *entry = entries[i];
         int wanted = MAX(i * CELL_WIDTH, pen->column + (i > 0));
         pen->column = MAX(MIN(wanted, pen->area.width - rest), pen->column);
-        pen->style = entry->is_changed ? STYLE_CHANGED : STYLE_BAR;
-        pen_printf(pen, "%c%-*s%s", entry->is_changed ? '*' : ' ', NAME_WIDTH, entry->name, space);
-        pen->style = entry->is_changed ? STYLE_CHANGED : STYLE_BAR_STRONG;
-        pen_add(pen, entry->value);
+        pen_write(pen, entry->is_changed ? STYLE_CHANGED : STYLE_BAR, "%c%-*s%s",
+                  entry->is_changed ? '*' : ' ', NAME_WIDTH, entry->name, space);
+        pen_write(pen, entry->is_changed ? STYLE_CHANGED : STYLE_BAR_STRONG, "%s", entry->value);
         rest -= entry_width(entry);
     }
 }
@@ -86,10 +85,8 @@ void draw_all_registers(struct pen *pen, const struct viewer *viewer)
     for (const struct register_row *row = rows->list; row < rows->list + rows->count; row++) {
         pen_start(pen, pen->row, row->is_changed ? STYLE_CHANGED : STYLE_LABEL);
         pen_printf(pen, "%c%-6s", row->is_changed ? '*' : ' ', row->name);
-        pen->style = row->is_changed ? STYLE_CHANGED : STYLE_STRONG;
-        pen_add(pen, row->value);
-        pen->style = STYLE_PLAIN;
-        pen_printf(pen, "  %s", row->reading);
+        pen_write(pen, row->is_changed ? STYLE_CHANGED : STYLE_STRONG, "%s", row->value);
+        pen_write(pen, STYLE_PLAIN, "  %s", row->reading);
         pen->row++;
     }
 }

@@ -153,10 +153,9 @@ void draw_column_titles(struct pen *pen)
     pen->style = STYLE_FAINT;
     pen_fill(pen, u'─', pen->area.width);
     pen->column = 1;
-    pen->style = STYLE_HEADING;
-    pen_printf(pen, " %-*s %*s %*s meaning ", address_digits(pen),
-               address_digits(pen) == SHORT_ADDRESS_DIGITS ? "addr" : "address", OFFSET_WIDTH,
-               register_name(REG_BP), contents_digits(pen), "contents");
+    pen_write(pen, STYLE_HEADING, " %-*s %*s %*s meaning ", address_digits(pen),
+              address_digits(pen) == SHORT_ADDRESS_DIGITS ? "addr" : "address", OFFSET_WIDTH,
+              register_name(REG_BP), contents_digits(pen), "contents");
 }
 
 static void draw_address(struct pen *pen, word_t address)
@@ -261,8 +260,11 @@ static void draw_slot(struct pen *pen, struct selection selection, const struct 
                         : is_damaged ? STYLE_DAMAGED
                         : is_new     ? STYLE_CHANGED
                                      : 0;
-    pen->style = highlight ? highlight : STYLE_LABEL;
-    pen_add(pen, is_selected ? ">" : is_damaged ? "!" : is_new ? "*" : " ");
+    pen_write(pen, highlight ? highlight : STYLE_LABEL, "%s",
+              is_selected  ? ">"
+              : is_damaged ? "!"
+              : is_new     ? "*"
+                           : " ");
     if (line->kind == LINE_ELIDED) {
         pen_add(pen, "...");
         pen_fill(pen, ' ', meaning_column(pen));
@@ -298,8 +300,7 @@ static void draw_held(struct pen *pen, const struct frame *frame, const struct h
         drop_pointer_value(meaning);
     if (meaning_column(pen) + string_width(meaning->string) <= pen->area.width)
         pen_fill(pen, ' ', meaning_column(pen));
-    pen->style = STYLE_STRONG;
-    pen_add(pen, meaning->string);
+    pen_write(pen, STYLE_STRONG, "%s", meaning->string);
 }
 
 /* The whole title, or else the function and its line, or else its name. */
@@ -344,8 +345,8 @@ void draw_frame_line(struct pen *pen, const struct viewer *viewer, const struct 
     const struct frame *frame = &band->frame;
     pen->style = STYLE(colours[frame->activation.call->depth % COUNT_OF(colours)] + BRIGHT, BLACK);
     if (line->kind == LINE_LIBRARY) {
-        pen->style = STYLE_PLAIN;
-        pen_printf(pen, "│ ... %" PRIuWORD " bytes of the library's frames", frame->library_above);
+        pen_write(pen, STYLE_PLAIN, "│ ... %" PRIuWORD " bytes of the library's frames",
+                  frame->library_above);
         return;
     }
     pen_add(pen, line->kind == LINE_HEADING ? "├" : "│");

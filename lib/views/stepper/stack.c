@@ -123,8 +123,7 @@ static int draw_frames(const struct pane *pane, struct position at)
 static void draw_focus(struct pen *pen, const struct row *focus, bool is_read)
 {
     pen->column = 1;
-    pen->style = is_read ? STYLE_BAD : STYLE_SELECTED;
-    pen_add(pen, is_read ? "!" : ">");
+    pen_write(pen, is_read ? STYLE_BAD : STYLE_SELECTED, "%s", is_read ? "!" : ">");
     draw_dead_row(pen, focus, is_read ? "free, about to be read" : "free, not erased");
 }
 

@@ -43,19 +43,6 @@ static void caption_title(struct text *text, const struct map *map)
     add_map_string(text, map, map->header->options);
 }
 
-static void add_source_line(struct text *words, const struct map *map,
-                            const struct map_instruction *instruction)
-{
-    if (!add_source_position(words, map, instruction))
-        return;
-    const char *source = map_source_line(map, instruction->file, instruction->line);
-    text_add(words, "  ");
-    while (source && *source == ' ')
-        source++;
-    if (source)
-        text_add_safe(words, source, strlen(source));
-}
-
 static void add_moment(struct text *words, const struct moment *moment, bool intel)
 {
     const struct recording *recording = moment->recording;
@@ -81,7 +68,7 @@ static void caption_above(struct column *column, const struct moment *moment, bo
     caption_title(words, &moment->recording->map);
     write_words(column, &title_font, 2, words);
     column->y += PARAGRAPH_SPACE;
-    add_source_line(words, &moment->recording->map, moment->instruction);
+    add_source_line(words, &moment->recording->map, moment->instruction, PROSE_SIZE);
     write_words(column, &faint_font, 1, words);
     add_moment(words, moment, intel);
     write_words(column, &faint_font, 2, words);
