@@ -24,7 +24,7 @@ def arch(request):
 @pytest.fixture(scope="module")
 def image(arch, tmp_path_factory):
     path = tmp_path_factory.mktemp("image") / "hardware.iso"
-    sources = [PROGRAMS / name for name in ("hog.c", "count.c", "endless.c")]
+    sources = [PROGRAMS / name for name in ("hog.c", "count.c", "endless.c", "stuck.c")]
     result = framewalk("iso", *sources, "-m32" if arch == "i386" else "-m64", "-o", path)
     assert result.returncode == 0, result.stderr
     return path
@@ -89,7 +89,7 @@ def test_too_little_memory_is_explained(run):
 
 
 def test_short_memory_gives_a_shorter_recording(run):
-    log = run("-m 12M", "lab=count.c").wait_for("no findings.")
+    log = run("-m 10M", "lab=count.c").wait_for("no findings.")
     assert "| sum 1800030000\n" in log
     assert "memory" in log
     assert 0 < int(re.search(r"([\d,]+) steps recorded", log)[1].replace(",", "")) < 300_000
@@ -112,6 +112,10 @@ def test_slow_reader_of_the_serial_port_loses_nothing(run):
 def test_endless_program_is_stopped_without_a_host(run):
     assert "1000 steps" in run("", "lab=endless.c max-steps=1000").wait_for("recorded").replace(
         ",", "")
+
+
+def test_endless_library_call_is_stopped_without_a_host(run):
+    assert "stuck.c timed out" in run("", "lab=stuck.c max-steps=1000").wait_for("findings.")
 
 
 def test_nmis_change_nothing(run):

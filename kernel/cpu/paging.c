@@ -109,6 +109,28 @@ void *paging_lookup(uintptr_t address)
     return entry && *entry & ENTRY_PRESENT ? direct_map(read_entry(entry) & ENTRY_ADDRESS) : NULL;
 }
 
+page_entry *paging_entry(uintptr_t address)
+{
+    return walk(address, 0, false);
+}
+
+void paging_bar(page_entry *entry, uintptr_t address)
+{
+    if (no_execute)
+        entry[1] |= ENTRY_NO_EXECUTE >> 32;
+    else
+        entry[0] &= ~ENTRY_USER;
+    forget_translation(address);
+}
+
+void paging_unbar(page_entry *entry)
+{
+    if (no_execute)
+        entry[1] &= ~(ENTRY_NO_EXECUTE >> 32);
+    else
+        entry[0] |= ENTRY_USER;
+}
+
 void paging_clean(page_entry *entry, uintptr_t address)
 {
     *entry &= ~PAGE_ENTRY_DIRTY;

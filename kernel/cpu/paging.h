@@ -18,6 +18,14 @@ void paging_unmap(uintptr_t address);
 /* The page mapped at the program's `address`, as the kernel sees it, or NULL. */
 void *paging_lookup(uintptr_t address);
 
+/* The entry of a page that is mapped. */
+page_entry *paging_entry(uintptr_t address);
+
+/* Makes running the page at `address` fault; on a CPU without NX, any use of it by ring 3. Such a
+ * fault drops the old translation, so its handler can undo this by the entry alone. */
+void paging_bar(page_entry *entry, uintptr_t address);
+void paging_unbar(page_entry *entry);
+
 /* Clears an entry's dirty bit, so that the next write to `address` sets it again. */
 void paging_clean(page_entry *entry, uintptr_t address);
 

@@ -5,6 +5,7 @@
 
 #define FLAG_TRAP      (1u << 8)
 #define FLAG_INTERRUPT (1u << 9)
+#define FLAG_RESUME    (1u << 16) /* set in the flags that a fault pushes */
 
 enum {
     TRAP_IRQ = 32,        /* to TRAP_IRQ + 15 */

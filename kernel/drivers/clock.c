@@ -9,7 +9,7 @@
 
 enum { PIT_COUNTER = 0x40, PIT_COMMAND = 0x43 };
 enum { PIT_LATCH = 0x00, PIT_REPEAT = 0x34 };
-enum { PIT_HZ = 1193182, TICK_HZ = 100 };
+enum { PIT_HZ = 1193182 };
 enum { PIT_PATIENCE = 10000, ATTEMPTS = 8 };
 
 #define NANOSECONDS 1000000000ull
@@ -127,4 +127,11 @@ void clock_idle(void)
         irq_wait(lines);
     else
         irq_poll(lines);
+}
+
+void clock_keep_ticking(void)
+{
+    if (!cycles_per_second)
+        calibrate();
+    irq_keep_open(IRQ_TIMER);
 }

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#define TICK_HZ 100u
+
 /* Since boot. */
 uint64_t clock_nanoseconds(void);
 
@@ -12,3 +14,6 @@ uint64_t clock_wall_nanoseconds(void);
 
 /* Serves interrupts and waits for the next, about 10 ms at most. */
 void clock_idle(void);
+
+/* From now on the timer interrupts programs too, if the PC has one. */
+void clock_keep_ticking(void);

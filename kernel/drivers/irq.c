@@ -8,6 +8,7 @@ enum { BEGIN_SETUP = 0x11, MODE_8086 = 0x01, READ_IN_SERVICE = 0x0b, END_OF_INTE
 enum { LINES_EACH = 8, CASCADE_LINE = 2 };
 
 static void (*handlers[IRQ_COUNT])(void);
+static unsigned usual_lines = IRQ_INPUT_LINES;
 
 static void open_only(unsigned lines)
 {
@@ -31,12 +32,18 @@ void irq_init(void)
 {
     set_up(FIRST_COMMAND, FIRST_DATA, TRAP_IRQ, 1u << CASCADE_LINE);
     set_up(SECOND_COMMAND, SECOND_DATA, TRAP_IRQ + LINES_EACH, CASCADE_LINE);
-    open_only(IRQ_INPUT_LINES);
+    open_only(usual_lines);
 }
 
 void irq_set_handler(unsigned line, void (*handler)(void))
 {
     handlers[line] = handler;
+}
+
+void irq_keep_open(unsigned line)
+{
+    usual_lines |= 1u << line;
+    open_only(usual_lines);
 }
 
 /* When a request vanishes before the CPU asks for it, a controller names its last line anyway, but
@@ -58,12 +65,12 @@ void irq_wait(unsigned lines)
 {
     open_only(lines);
     __asm__ volatile("sti; hlt; cli" : : : "memory");
-    open_only(IRQ_INPUT_LINES);
+    open_only(usual_lines);
 }
 
 void irq_poll(unsigned lines)
 {
     open_only(lines);
     __asm__ volatile("sti; nop; pause; cli" : : : "memory");
-    open_only(IRQ_INPUT_LINES);
+    open_only(usual_lines);
 }

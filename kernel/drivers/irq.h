@@ -3,13 +3,13 @@
 
 enum { IRQ_TIMER = 0, IRQ_KEYBOARD = 1, IRQ_SERIAL = 4, IRQ_COUNT = 16 };
 
-/* The only lines that are open while a program runs. The timer is not among them, so that one run
- * is like another. */
+/* The lines that are open while a program runs, unless irq_keep_open adds to them. */
 #define IRQ_INPUT_LINES (1u << IRQ_KEYBOARD | 1u << IRQ_SERIAL)
 
 void irq_init(void);
 void irq_set_handler(unsigned line, void (*handler)(void));
 void irq_serve(unsigned line);
+void irq_keep_open(unsigned line);
 
 /* Halts until one of `lines`, a set of bits, interrupts, and serves it. Others stay pending. */
 void irq_wait(unsigned lines);

@@ -1,8 +1,9 @@
-/* Two exceptions are expected: the first use of a page, and rdtsc during start-up. Any other ends
- * the program. */
+/* Three exceptions are expected: the first use of a page, a shut barrier, and rdtsc during
+ * start-up. Any other ends the program. */
 #include "kernel/process/faults.h"
 
 #include "kernel/cpu/cpu.h"
+#include "kernel/process/barriers.h"
 #include "kernel/process/linux.h"
 #include "kernel/process/space.h"
 #include "kernel/process/timing.h"
@@ -25,18 +26,27 @@ static bool answer_rdtsc(struct trap_frame *frame)
     return true;
 }
 
-static bool bring_page(const struct trap_frame *frame)
+/* If the program may do what it tried, and the page was there, only a barrier can have stopped it.
+ */
+static bool provide_page(struct trap_frame *frame)
 {
+    uintptr_t address = cpu_fault_address();
     unsigned access = frame->error & CAUSE_WRITE   ? PAGE_WRITE
                       : frame->error & CAUSE_FETCH ? PAGE_EXECUTE
                                                    : PAGE_READ;
-    return !(frame->error & CAUSE_PRESENT) && space_page(cpu_fault_address(), access);
+    if (!space_page(address, access))
+        return false;
+    if (frame->error & CAUSE_PRESENT) {
+        barriers_open(address);
+        process_hooks->barrier_opened(frame);
+    }
+    return true;
 }
 
 bool fault_repair(struct trap_frame *frame)
 {
     if (frame->vector == EXCEPTION_PAGE_FAULT)
-        return bring_page(frame);
+        return provide_page(frame);
     return frame->vector == EXCEPTION_PROTECTION && answer_rdtsc(frame);
 }
 

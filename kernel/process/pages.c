@@ -3,7 +3,6 @@
 #include "kernel/process/pages.h"
 
 #include "kernel/base/memory.h"
-#include "kernel/cpu/paging.h"
 #include "kernel/process/pool.h"
 #include "kernel/process/run.h"
 
@@ -21,6 +20,7 @@ bool pages_reset(void)
 {
     count = writable_count = 0;
     ran_out = false;
+    barriers_choose(NULL);
     pages = memory_take_dirty(pool_reset() * sizeof *pages);
     return pages != NULL;
 }
@@ -57,13 +57,14 @@ uint8_t *pages_add(uintptr_t address, unsigned access, struct bytes contents)
     pages[count++] = (struct page){entry, address, bytes};
     if (access & PAGE_WRITE)
         count_as_writable(count - 1);
+    barriers_fit(entry, address);
     process_hooks->page_mapped(address, bytes);
     return bytes;
 }
 
-void pages_mark_dirty(uintptr_t address, unsigned access)
+void pages_mark_dirty(uintptr_t address)
 {
-    *paging_map(address, paging_lookup(address), access) |= PAGE_ENTRY_DIRTY;
+    *paging_entry(address) |= PAGE_ENTRY_DIRTY;
 }
 
 static void unmap(uintptr_t address)
@@ -95,6 +96,7 @@ void pages_protect(uintptr_t start, uintptr_t end, unsigned access)
             continue;
         uint32_t dirty = *pages[i].entry & PAGE_ENTRY_DIRTY;
         *paging_map(pages[i].address, pages[i].bytes, access) |= dirty;
+        barriers_fit(pages[i].entry, pages[i].address);
         if (access & PAGE_WRITE)
             count_as_writable(i);
     }
@@ -115,6 +117,13 @@ void pages_move(uintptr_t start, uintptr_t end, uintptr_t to, unsigned access)
         *page = (struct page){entry, address, page->bytes};
         process_hooks->page_mapped(address, page->bytes);
     }
+}
+
+void process_set_barriers(page_test *wants_barrier)
+{
+    barriers_choose(wants_barrier);
+    for (size_t i = 0; i < count; i++)
+        barriers_fit(pages[i].entry, pages[i].address);
 }
 
 static void clean_and_visit(const struct page *page, page_visitor *visit)

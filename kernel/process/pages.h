@@ -1,8 +1,8 @@
 /* The pages of the program that are present in memory. Ranges are [start, end), in whole pages. */
 #pragma once
 
+#include "kernel/process/barriers.h"
 #include "lib/base/bytes.h"
-#include "lib/base/machine.h"
 
 /* Starts with none. False if there is no memory for the list. */
 bool pages_reset(void);
@@ -11,7 +11,7 @@ bool pages_reset(void);
 uint8_t *pages_add(uintptr_t address, unsigned access, struct bytes contents);
 
 /* Notes that the kernel writes to a present page, which the CPU only notes for ring 3. */
-void pages_mark_dirty(uintptr_t address, unsigned access);
+void pages_mark_dirty(uintptr_t address);
 
 void pages_remove(uintptr_t start, uintptr_t end);
 void pages_protect(uintptr_t start, uintptr_t end, unsigned access);
@@ -21,6 +21,9 @@ void pages_move(uintptr_t start, uintptr_t end, uintptr_t to, unsigned access);
 
 /* Whether a page was needed that could not be had. The program cannot go on after that. */
 bool pages_ran_out(void);
+
+/* Puts these pages behind shut barriers: those that are present, and those that come later. */
+void process_set_barriers(page_test *wants_barrier);
 
 typedef void page_visitor(uintptr_t address, const uint8_t *bytes);
 

@@ -3,6 +3,7 @@
 
 #include "kernel/cpu/cpu.h"
 #include "kernel/drivers/input.h"
+#include "kernel/drivers/irq.h"
 #include "kernel/process/call_table.h"
 #include "kernel/process/descriptors.h"
 #include "kernel/process/faults.h"
@@ -125,6 +126,8 @@ static void serve_trap(struct trap_frame *frame)
         serve_fault(frame);
     else if (input_take_stop())
         process_stop(frame, ENDED_BY_TIMEOUT);
+    else if (frame->vector == TRAP_IRQ + IRQ_TIMER)
+        process_hooks->ticked(frame);
 }
 
 struct outcome process_run(void)

@@ -9,6 +9,10 @@ struct process_hooks {
     trap_handler *breakpoint;
     /* A system call made with the trap flag set is done. No debug trap follows one. */
     trap_handler *stepped;
+    /* It met a shut barrier (barriers.h), and is about to try that instruction again. */
+    trap_handler *barrier_opened;
+    /* The timer interrupted it, which happens only after clock_keep_ticking. */
+    trap_handler *ticked;
     /* A page is about to be used for the first time, and holds `bytes`. */
     void (*page_mapped)(uintptr_t address, const uint8_t *bytes);
     void (*page_unmapped)(uintptr_t address);

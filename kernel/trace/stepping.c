@@ -3,15 +3,24 @@
 #include "kernel/drivers/clock.h"
 #include "kernel/drivers/host.h"
 #include "kernel/process/process.h"
+#include "kernel/trace/libraries.h"
 #include "kernel/trace/observe.h"
 
 #define PROGRESS_INTERVAL (1u << 18)
+
+/* With no host to time it out, one library call gets a second for each million steps of the step
+ * limit, and one more. */
+#define STEPS_PER_TICK (1000000u / TICK_HZ)
 
 static struct {
     const struct options *options;
     bool is_recording;
     uint32_t spare_steps; /* what the recording left of the step limit */
-    uint64_t started;     /* for the `measure` option */
+    uint32_t progress_at_tick, ticks_without_progress;
+
+    /* For the `measure` option. */
+    uint32_t other_traps; /* those that add no state */
+    uint64_t started;
     size_t start_room;
 } run;
 
@@ -30,8 +39,9 @@ static void report_measurements(void)
 {
     if (run.options->measure)
         host_tell("measured nanoseconds=%llu stepped=%u steps=%u bytes=%zu",
-                  (unsigned long long)(clock_nanoseconds() - run.started), recorder.stepped,
-                  recorder.states - 1, run.start_room - room_left());
+                  (unsigned long long)(clock_nanoseconds() - run.started),
+                  recorder.states - 1 + run.other_traps, recorder.states - 1,
+                  run.start_room - room_left());
 }
 
 /* A program that sets the trap flag itself would get SIGTRAP; here it is simply not stepped. */
@@ -43,7 +53,9 @@ static void ignore_step(struct trap_frame *frame)
 static void limit_step(struct trap_frame *frame)
 {
     frame->flags |= FLAG_TRAP;
-    if (run.spare_steps-- == 0)
+    if (!recorder_is_own(&recorder, frame->pc))
+        libraries_let_run(frame);
+    else if (run.spare_steps-- == 0)
         process_stop(frame, ENDED_BY_LIMIT);
 }
 
@@ -52,10 +64,18 @@ static void limit_step(struct trap_frame *frame)
 static SELDOM void stop_recording(struct trap_frame *frame)
 {
     run.is_recording = false;
-    run.spare_steps = run.options->max_steps - MIN(recorder.stepped, run.options->max_steps);
+    run.spare_steps = run.options->max_steps - MIN(recorder.states, run.options->max_steps);
     report_measurements();
+    if (run.options->host)
+        libraries_end();
     trap_step_handler = run.options->host ? ignore_step : limit_step;
     trap_step_handler(frame);
+}
+
+static SELDOM void pass_library(struct trap_frame *frame)
+{
+    run.other_traps++;
+    libraries_let_run(frame);
 }
 
 /* QEMU links jumps directly only within a page of code, so this starts on a page of its own. */
@@ -64,27 +84,33 @@ static __attribute__((flatten, aligned(PAGE_SIZE))) void record_step(struct trap
     frame->flags |= FLAG_TRAP; /* popf may have cleared it */
     if (!recorder_step(&recorder, registers_of(frame), frame->flags, frame->pc))
         stop_recording(frame);
-    else if (recorder.stepped % PROGRESS_INTERVAL == 0)
-        host_tell("steps %u", recorder.stepped);
+    else if (!recorder.running)
+        pass_library(frame);
+    else if (recorder.states % PROGRESS_INTERVAL == 0)
+        host_tell("steps %u", recorder.states);
 }
 
 /* The least that stepping can cost: the benchmark's yardstick. */
 static void count_step(struct trap_frame *frame)
 {
     (void)frame;
-    recorder.stepped++;
+    run.other_traps++;
 }
 
 void stepping_reset(const struct options *options)
 {
     run = (__typeof__(run)){.options = options};
     trap_step_handler = ignore_step;
+    if (!options->host)
+        clock_keep_ticking();
 }
 
 void stepping_start(struct trap_frame *frame)
 {
     run.is_recording = true;
     process_visit_pages(observe_page);
+    if (!run.options->ceiling)
+        libraries_begin();
     frame->flags |= FLAG_TRAP;
     bool has_room = recorder_start(&recorder, registers_of(frame), frame->flags, frame->pc);
     run.start_room = room_left();
@@ -95,9 +121,30 @@ void stepping_start(struct trap_frame *frame)
         stop_recording(frame);
 }
 
+/* A library's instruction can meet a barrier too. It is stepped, and the trap after it decides. */
+void stepping_resume(struct trap_frame *frame)
+{
+    if (frame->flags & FLAG_TRAP)
+        return;
+    frame->flags = (frame->flags | FLAG_TRAP) & ~(uintptr_t)FLAG_RESUME;
+    if (recorder_is_own(&recorder, frame->pc))
+        trap_step_handler(frame);
+}
+
+void stepping_tick(struct trap_frame *frame)
+{
+    uint32_t progress = recorder.states - run.spare_steps;
+    if (progress != run.progress_at_tick)
+        run.ticks_without_progress = 0;
+    run.progress_at_tick = progress;
+    if (run.ticks_without_progress++ > TICK_HZ + run.options->max_steps / STEPS_PER_TICK)
+        process_stop(frame, ENDED_BY_TIMEOUT);
+}
+
 void stepping_end(const struct trap_frame *last)
 {
     struct trap_frame frame = *last;
+    frame.flags |= FLAG_TRAP; /* as in every other state */
     if (run.is_recording) {
         recorder_stop(&recorder, registers_of(&frame), frame.flags, frame.pc);
         report_measurements();

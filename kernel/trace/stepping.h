@@ -11,4 +11,8 @@ void stepping_reset(const struct options *options);
 void stepping_start(struct trap_frame *frame);
 void stepping_end(const struct trap_frame *last);
 
+/* The program has met a barrier; or the timer has interrupted it. */
+void stepping_resume(struct trap_frame *frame);
+void stepping_tick(struct trap_frame *frame);
+
 bool stepping_is_recording(void);

@@ -80,6 +80,8 @@ static const char *prepare(struct bytes archive, const struct program *program, 
     static const struct process_hooks hooks = {
         .breakpoint = on_breakpoint,
         .stepped = on_system_call_step,
+        .barrier_opened = stepping_resume,
+        .ticked = stepping_tick,
         .page_mapped = on_new_page,
         .page_unmapped = on_unmapped_page,
         .output = on_output,

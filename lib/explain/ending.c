@@ -16,10 +16,9 @@ void refusal_message(struct text *text, const struct refusal *refusal)
 static void add_cut(struct text *text, const struct recording *recording)
 {
     if (recording->cut == CUT_BY_STEP_LIMIT)
-        text_printf(text,
-                    "The recording stops at the step limit, after %u instructions (those of "
-                    "libraries count too)",
-                    recording->stepped);
+        text_printf(
+            text, "The recording stops at the step limit, after %u steps of the program's own code",
+            recording->all_steps);
     else
         text_printf(text, "The recording stops after %u steps, where the machine's memory ran out",
                     recording->steps);

@@ -14,13 +14,12 @@ enum cut { CUT_NOT, CUT_BY_STEP_LIMIT, CUT_BY_MEMORY, CUT_BY_EXCERPT };
 /* What is known of a run as a whole. */
 struct run_facts {
     uint64_t dropped;          /* bytes of output that there was no room for */
-    uint32_t stepped;          /* instructions, those of libraries included */
     uint32_t steps;            /* of the whole tape, also in an excerpt */
     word_t final_pc, final_sp; /* where the program ended, even after a cut */
     struct outcome outcome;
     enum cut cut;
     char no_nx[100]; /* why the machine let the program run code on a stack that forbids it */
-};
+} __attribute__((aligned(8)));
 
 struct output_piece {
     uint32_t stamp;      /* the first state after it was written */

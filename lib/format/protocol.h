@@ -4,7 +4,7 @@
  *
  *   running       a program runs: its time-out counts from here
  *   stopped       it is over, or waits for the keyboard: the time-out is off
- *   steps N       progress: N instructions were stepped
+ *   steps N       progress: about N steps are recorded
  *   measured ...  NAME=NUMBER pairs, with the `measure` option
  *   error TEXT    why framewalk cannot go on, for standard error
  *   exit N        the command's exit status; the last line

@@ -23,7 +23,7 @@ enum tag {
     TAG_LEAVE = 0x50, /* the coming stop is in a library */
     TAG_ASTRAY,       /* the coming stop is where no code is */
     TAG_END,          /* the program ended at the coming stop, with its step unfinished */
-    TAG_LIBRARY,      /* library code has run; then the highest stack pointer that it had */
+    TAG_LIBRARY,      /* library code has run */
     TAG_UNMAP,        /* then a page's address */
     TAG_NEW_PAGE,     /* then a struct page_event, with the page's words that are not zero */
     TAG_CHANGES,      /* the same, with the words that a library or an opaque instruction changed */
@@ -91,7 +91,7 @@ static inline const uint8_t *event_after(const uint8_t *event)
         return event + 1 + (tag - TAG_STORE);
     if (is_page(tag))
         return event + sizeof(struct page_event) + ((const struct page_event *)event)->size;
-    return event + 1 + (tag <= TAG_STORE || tag == TAG_LIBRARY || tag == TAG_UNMAP ? WORD : 0);
+    return event + 1 + (tag <= TAG_STORE || tag == TAG_UNMAP ? WORD : 0);
 }
 
 #define FOR_EACH_RUN(each, event)                                                                  \

@@ -1,5 +1,7 @@
 #include "lib/record/calls.h"
 
+#define LONGEST_INSTRUCTION 15u
+
 static struct live_call *live_call_at(const struct call_stack *stack, uint32_t level)
 {
     return LIST_AT(&stack->live, struct live_call, level);
@@ -53,10 +55,14 @@ void calls_enter(struct call_stack *stack, enum origin origin, uint32_t function
                  const word_t *general)
 {
     bool was_called = origin != ORIGIN_ENTRY && origin != ORIGIN_STRAY;
+    uint32_t callback =
+        stack->top && origin != ORIGIN_LIBRARY ? stack->top->callback : stack->live.count;
     struct live_call *live =
         begin_call(stack, origin, function, general[REG_SP] + (was_called ? WORD : 0));
-    if (live)
-        keep_entry_values(live->entry, general);
+    if (!live)
+        return;
+    live->callback = callback;
+    keep_entry_values(live->entry, general);
 }
 
 static void leave(struct call_stack *stack)
@@ -145,16 +151,48 @@ static bool is_waiting_in(const struct call_stack *stack, uint32_t function)
     return instruction && instruction->function == function;
 }
 
+/* Whether a library has jumped back into its own frame, above `callback`, and gone on from there,
+ * as after pthread_exit or an exception that it catches. Nobody saw the jump, but what the library
+ * calls next overwrites the callback's return address. So does an overflow: that, however, leaves
+ * the innermost call waiting as it was. In case that only seems so, a CALL that leaves another
+ * place of the same caller there counts too. */
+static bool is_left_behind(const struct call_stack *stack, const struct step *step,
+                           const struct call *callback)
+{
+    const struct history *history = &stack->recording->history;
+    word_t slot = callback->cfa - WORD;
+    word_t moved =
+        history_word(history, step->after.index, slot) - history_word(history, step->number, slot);
+    if (!moved || !has_return_address(callback))
+        return false;
+    struct state at_call = states_get(&stack->recording->states, stack->top->step);
+    word_t way_back = history_word(history, step->after.index, at_call.general[REG_SP] - WORD);
+    bool is_waiting = step->after.state.general[REG_SP] <= at_call.general[REG_SP] &&
+                      way_back - at_call.pc <= LONGEST_INSTRUCTION;
+    bool is_same_caller = moved + PAGE_SIZE < 2 * PAGE_SIZE;
+    return !is_waiting || (is_same_caller && step->instruction->operation == OPERATION_CALL);
+}
+
+static void drop_left_behind(struct call_stack *stack, const struct step *step)
+{
+    while (stack->top &&
+           is_left_behind(stack, step, live_call_at(stack, stack->top->callback)->call))
+        for (uint32_t level = stack->top->callback; stack->live.count > level;)
+            leave(stack);
+}
+
 /* Own code runs again: after a return, after longjmp, or because a library calls it. */
 static void follow_library(struct call_stack *stack, const struct step *step)
 {
     const struct recording *recording = stack->recording;
     const struct map_instruction *next = code_at(&recording->code, step->after.state.pc);
     const word_t *general = step->after.state.general;
-    if (!next || recording->map.functions[next->function].place == next->place)
+    if (!next || recording->map.functions[next->function].place == next->place) {
+        drop_left_behind(stack, step);
         calls_enter(stack, ORIGIN_LIBRARY, next ? next->function : MAP_NONE, general);
-    else if (!resume(stack, next->function) && !is_waiting_in(stack, next->function))
+    } else if (!resume(stack, next->function) && !is_waiting_in(stack, next->function)) {
         calls_enter(stack, ORIGIN_STRAY, next->function, general);
+    }
 }
 
 void calls_follow(struct call_stack *stack, const struct step *step)
@@ -170,9 +208,11 @@ void calls_follow(struct call_stack *stack, const struct step *step)
 
     if (passage->has_left) {
         if (passage->ran_library)
-            unwind(stack, passage->highest_sp);
+            unwind(stack, step->after.state.general[REG_SP]);
         if (!passage->is_unfinished)
             follow_library(stack, step);
+        else if (stack->recording->outcome.ending == ENDED_BY_EXIT)
+            drop_left_behind(stack, step);
         return;
     }
     const struct map_instruction *next = code_at(&stack->recording->code, step->left->pc);

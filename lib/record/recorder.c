@@ -99,13 +99,13 @@ static SELDOM void leave_own_code(struct recorder *recorder, const word_t *gener
 {
     write_tag(&recorder->writer, recorder->machine->is_code(pc) ? TAG_LEAVE : TAG_ASTRAY);
     write_stop(&recorder->writer, general, flags, pc);
-    recorder->highest_sp = 0;
 }
 
-static void end_library_step(struct recorder *recorder)
+static SELDOM void end_library_step(struct recorder *recorder)
 {
     compare(recorder, UNKNOWN_EFFECTS);
-    write_word(&recorder->writer, TAG_LIBRARY, recorder->highest_sp);
+    if (!writer_is_full(&recorder->writer))
+        write_tag(&recorder->writer, TAG_LIBRARY);
 }
 
 /* Start-up files and static libraries share the program's PC thunks. */
@@ -115,6 +115,12 @@ static bool is_thunk(const struct map *map, const struct map_instruction *instru
            map->functions[instruction->function].flags & FUNCTION_IS_THUNK;
 }
 
+bool recorder_is_own(const struct recorder *recorder, word_t pc)
+{
+    const struct map_instruction *instruction = own_instruction(recorder, pc);
+    return instruction && !is_thunk(recorder->map, instruction);
+}
+
 bool recorder_step(struct recorder *recorder, const word_t *general, word_t flags, word_t pc)
 {
     const struct map_instruction *next = own_instruction(recorder, pc);
@@ -122,32 +128,24 @@ bool recorder_step(struct recorder *recorder, const word_t *general, word_t flag
         record_effects(recorder);
         if (!next)
             leave_own_code(recorder, general, flags, pc);
+    } else if (next && !is_thunk(recorder->map, next)) {
+        end_library_step(recorder);
     } else {
-        /* longjmp and pthread_exit leave calls behind, and the library may reuse their memory. */
-        recorder->highest_sp = MAX(recorder->highest_sp, general[REG_SP]);
-        if (next && is_thunk(recorder->map, next))
-            next = NULL;
-        if (next)
-            end_library_step(recorder);
+        return true;
     }
     recorder->running = next;
-    recorder->stepped++;
-    if (next && !add_state(recorder, general, flags, pc))
-        return false;
-    if (recorder->stepped < recorder->step_limit)
-        return true;
     if (!next)
-        recorder_stop(recorder, general, flags, pc);
-    if (!recorder->cut)
+        return true;
+    if (add_state(recorder, general, flags, pc) && recorder->states > recorder->step_limit)
         recorder->cut = CUT_BY_STEP_LIMIT;
-    return false;
+    return !recorder->cut;
 }
 
 SELDOM void recorder_stop(struct recorder *recorder, const word_t *general, word_t flags, word_t pc)
 {
     if (recorder->running)
         compare(recorder, UNKNOWN_EFFECTS);
-    else if (recorder->highest_sp)
+    else if (pc != recorder->writer.fields[FIELD_PC]) /* it got past the place that it left for */
         end_library_step(recorder);
     write_tag(&recorder->writer, TAG_END);
     add_state(recorder, general, flags, pc);
@@ -155,7 +153,6 @@ SELDOM void recorder_stop(struct recorder *recorder, const word_t *general, word
 
 void recorder_pack(const struct recorder *recorder, struct parcel *parcel)
 {
-    parcel->facts.stepped = recorder->stepped;
     parcel->facts.steps = recorder->states ? recorder->states - 1 : 0;
     parcel->facts.cut = recorder->cut;
     parcel->parts[PART_TAPE] =

@@ -1,9 +1,10 @@
 /* Turning single steps into a tape. The recorder only notes what changed: calls and frames are
  * worked out by replay.h, and judged by lib/check/.
  *
- * It is told the registers after every instruction, the libraries' included, and reads the
- * program's memory directly. An own instruction's writes are known from the map. What a library did
- * is found afterwards, by comparing the pages that it dirtied. */
+ * It is told the registers before and after every own instruction, and reads the program's memory
+ * directly. An own instruction's writes are known from the map. What a library did is found
+ * afterwards, by comparing the pages that it dirtied, so it need not be told of a library's steps.
+ */
 #pragma once
 
 #include "lib/record/code.h"
@@ -27,11 +28,10 @@ struct recorder {
 
     uint8_t *tape, *tape_end; /* up to the latest state */
     uint32_t states;          /* so also the stamp of what the current step writes */
-    uint32_t stepped, step_limit;
+    uint32_t step_limit;
     enum cut cut;
 
     const struct map_instruction *running; /* NULL while a library runs */
-    word_t highest_sp;                     /* since own code was left; 0 until a library has run */
 };
 
 /* All that it keeps goes into `block`, which is aligned. False if that is too small to begin. */
@@ -46,6 +46,9 @@ void recorder_unmap(struct recorder *recorder, word_t address);
 /* Each takes the registers that the program has now, and returns whether to go on stepping. */
 bool recorder_start(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
 bool recorder_step(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
+
+/* Whether a library that comes to `pc` has come back to the program's own code. */
+bool recorder_is_own(const struct recorder *recorder, word_t pc);
 
 /* The program is over, with these registers. Not needed after a cut. */
 void recorder_stop(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);

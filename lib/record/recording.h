@@ -63,7 +63,6 @@ struct recording {
 
     uint32_t steps;
     uint32_t all_steps; /* more than `steps` in an excerpt */
-    uint32_t stepped;   /* instructions, those of libraries included */
     enum cut cut;
 
     /* In the last state the pc may be outside own code; this is then the innermost call's step. */

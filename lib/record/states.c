@@ -27,7 +27,6 @@ static inline const uint8_t *decode_stop(const uint8_t *event, struct state *sta
             passage->has_stores = true;
         } else if (tag == TAG_LIBRARY) {
             passage->ran_library = true;
-            passage->highest_sp = event_word(event);
         } else {
             passage->has_left |= tag == TAG_LEAVE || tag == TAG_ASTRAY;
             passage->is_astray |= tag == TAG_ASTRAY;

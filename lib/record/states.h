@@ -52,7 +52,6 @@ struct passage {
     bool has_left, is_astray; /* the instruction led out of own code; to where no code is */
     bool ran_library, is_unfinished;
     bool has_stores, has_pages;
-    word_t highest_sp; /* of the library */
     struct state left; /* the registers right after the instruction, if it has left */
 };
 

@@ -60,7 +60,7 @@ static struct bytes random_tape(void)
         if (random() % 4 == 0) {
             write_tag(&writer, TAG_LEAVE);
             write_stop(&writer, copies[random() % (i + 1)].general, 1, 2);
-            write_word(&writer, TAG_LIBRARY, 3);
+            write_tag(&writer, TAG_LIBRARY);
             state.library = i;
         }
         state.call += random() % 3 == 0;

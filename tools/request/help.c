@@ -21,7 +21,7 @@ const char help_text[] =
     "Options:\n"
     "  --stdin FILE        the program's standard input (- for the command's own)\n"
     "  --intel             Intel syntax instead of AT&T\n"
-    "  --max-steps N       step N instructions, then run at full speed (5000000)\n"
+    "  --max-steps N       record N own steps, then run at full speed (5000000)\n"
     "  --timeout S         stop a program after S seconds (30)\n"
     "  --at MOMENT         the moment to draw: FUNCTION, FILE:LINE or a step number\n"
     "  --no-intro          leave out the kernel's tour of itself\n"
