@@ -4,8 +4,10 @@
 
 ENTRY(_start)
 
+/* No loader reads these flags: paging.c gives each section its rights. Left to itself, the linker
+ * would mark the segment writable and executable, and warn of that. */
 PHDRS {
-    image PT_LOAD;
+    image PT_LOAD FLAGS(4);
 }
 
 SECTIONS {

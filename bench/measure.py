@@ -10,7 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FRAMEWALK = str(ROOT / "build" / "framewalk")
 WORD_SIZES = {"-m32": "i386", "-m64": "x86-64"}
-TEXTBOOK = "-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none".split()
+TEXTBOOK = ("-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none "
+            "-fno-stack-clash-protection -U_FORTIFY_SOURCE").split()
 
 # GDB 13 cannot record AVX or XSAVEC, so its runs bind at start-up and use glibc's SSE2 routines.
 GDB_ENVIRONMENT = {

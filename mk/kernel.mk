@@ -1,6 +1,9 @@
 # The two kernels, from one source. Only boot/ARCH.S and kernel/*/ARCH/ differ.
 
-KERNEL_CC ?= gcc
+# On any other processor, Debian's cross toolchain builds and reads x86 code.
+X86_PREFIX := $(if $(filter x86_64,$(shell uname -m)),,x86_64-linux-gnu-)
+
+KERNEL_CC ?= $(X86_PREFIX)gcc
 KERNEL_ARCHES := i386 x86_64
 KERNELS := $(KERNEL_ARCHES:%=build/kernel-%.elf)
 KERNEL_SOURCES := boot/header.S $(filter-out lib/views/svg/% lib/views/page/%,$(LIB_SOURCES)) \
@@ -15,7 +18,7 @@ KERNEL_FLAGS := -std=gnu11 -O2 -g -I. $(WARNINGS) -DVERSION='"$(VERSION)"' -ffre
 KERNEL_FLAGS_i386 := -m32 -march=i686
 KERNEL_FLAGS_x86_64 := -m64 -mcmodel=kernel -mno-red-zone
 KERNEL_LINK := -nostdlib -static -no-pie -T linker.ld \
-	-Wl,--build-id=none,-z,max-page-size=4096,-z,noexecstack,--no-warn-rwx-segments
+	-Wl,--build-id=none,-z,max-page-size=4096,-z,noexecstack
 
 # The code that runs at every step is optimised as one piece, so that the trap handler can take all
 # of it in: under QEMU each call and return costs as much as dozens of other instructions, and so
@@ -26,6 +29,7 @@ RECORDER_FLAGS := -flto -mstringop-strategy=unrolled_loop -fstrict-aliasing \
 
 FONT_FOLDER ?= /usr/share/consolefonts
 KERNEL_FONTS := $(patsubst %,build/fonts/%-TerminusBoldVGA16.psf,Uni2 FullGreek)
+FONT_FILES := $(KERNEL_FONTS:build/fonts/%=$(FONT_FOLDER)/%.gz)
 
 .PHONY: kernels debug
 all: kernels
@@ -34,6 +38,9 @@ kernels: $(KERNELS)
 $(KERNEL_FONTS): build/fonts/%: $(FONT_FOLDER)/%.gz
 	@mkdir -p $(@D)
 	@gzip -dc $< > $@
+
+$(filter-out $(wildcard $(FONT_FILES)),$(FONT_FILES)):
+	$(error the font $@ is missing; install console-setup-linux, or set FONT_FOLDER)
 
 # A kernel is linked twice: first to learn where its functions are, then with a table of them.
 # The table is data, and data comes after the code, so no function moves.
@@ -60,7 +67,7 @@ build/$1/nameless.elf: $$(KERNEL_OBJECTS_$1) linker.ld
 		$$(filter %.o,$$^) -lgcc -o $$@
 
 build/$1/symbols.c: build/$1/nameless.elf boot/symbols.awk
-	@nm --numeric-sort $$< | awk -f boot/symbols.awk > $$@
+	@$$(X86_PREFIX)nm --numeric-sort $$< | awk -f boot/symbols.awk > $$@
 
 build/kernel-$1.elf: $$(KERNEL_OBJECTS_$1) build/$1/build/$1/symbols.c.o linker.ld
 	@echo "  LINK  $$@"

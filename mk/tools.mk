@@ -8,8 +8,10 @@ TOOL_MODULES := gio-2.0 libdw libelf libarchive
 
 # The shell runs pkg-config inside each recipe, when its packages are sure to be there. Warnings
 # are for this project's code, so the libraries' headers count as the system's.
-# _GNU_SOURCE stays off: with it, <signal.h> declares a REG_R8 of its own.
+# _GNU_SOURCE stays off: with it, <signal.h> declares a REG_R8 of its own. A char is signed in
+# the kernel and the page, so it must be here too, whatever the processor.
 TOOL_CFLAGS := -std=gnu11 -O2 -g -I. -DVERSION='"$(VERSION)"' $(WARNINGS) \
+	-DX86_PREFIX='"$(X86_PREFIX)"' -fsigned-char \
 	$$(pkg-config --cflags-only-I $(TOOL_MODULES) | sed 's/-I/-isystem /g')
 TOOL_LIBRARIES := -Wl,--as-needed $$(pkg-config --libs $(TOOL_MODULES)) -lZydis -lm
 
@@ -34,7 +36,16 @@ build/labs:
 	@mkdir -p $(@D)
 	@ln -sfn ../labs $@
 
-build/host/%.o: %.c Makefile
+# One sentence, in place of the pages of errors that an old library would cause.
+build/libraries-checked:
+	@echo '_Static_assert(ZYDIS_VERSION >> 48 >= 4, "");' | \
+		$(CC) $(CFLAGS) -include Zydis/Zydis.h -fsyntax-only -x c - 2>/dev/null || \
+		{ echo "framewalk needs Zydis 4 or later, with its headers (libzydis-dev)" >&2; exit 1; }
+	@pkg-config --atleast-version 2.74 gio-2.0 || \
+		{ echo "framewalk needs GLib 2.74 or later, with its headers (libglib2.0-dev)" >&2; exit 1; }
+	@mkdir -p $(@D) && touch $@
+
+build/host/%.o: %.c Makefile | build/libraries-checked
 	@echo "  CC    $@"
 	@mkdir -p $(@D)
 	@$(CC) $(TOOL_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<

@@ -26,6 +26,7 @@ PAGES = sorted(COURSE.glob("[0-9]*.md"))
 TRANSCRIPT = re.compile(r"^(?:<!-- (?P<picks>/.*) -->\n)?```console\n(?P<body>(?s:.*?))^```$", re.M)
 PICTURE = re.compile(r"^<!-- picture: (?P<arguments>.*) -->\n!\[[^]]*\]\((?P<file>.*)\)$", re.M)
 PICK = re.compile(r"/(?P<first>[^/]+)/(?:,(?:/(?P<last>[^/]+)/)?(?P<shift>[+-]\d+)?)?")
+MADE_WITH = re.compile(r"(?<=The transcripts were made with )GCC [\d.]*\d")
 GDB_CHATTER = re.compile(
     r"$|\[Thread debugging|Using host libthread_db|warning: Error disabling|\w+ \d+ at 0x"
 )
@@ -46,6 +47,16 @@ def essence(text):
     for pattern, name in ACCIDENTS:
         text = re.sub(pattern, name, text)
     return text
+
+
+def verdicts(text):
+    """What holds under any compiler: the kinds of findings, and how each program ended."""
+    return re.findall(r"(?m)^!! [\w-]+|^End: \S+ (?:exited with status \d+|was killed by \w+)",
+                      text)
+
+
+def compiler():
+    return "GCC " + subprocess.check_output(["gcc", "-dumpfullversion"], text=True).strip()
 
 
 def shell(command, folder):
@@ -144,6 +155,8 @@ def main():
     errors = [f"{page.name}: {job.exception()}" for page, job in jobs.items() if job.exception()]
     if errors:
         raise SystemExit("\n".join(errors))
+    first_page = COURSE / "README.md"
+    first_page.write_text(MADE_WITH.sub(compiler(), first_page.read_text()))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from harness import PATIENCE, ROOT, environment, records
 
-TEXTBOOK = "-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none".split()
+TEXTBOOK = ("-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none "
+            "-fno-stack-clash-protection -U_FORTIFY_SOURCE").split()
 STACK_SIZE = 8 << 20
 
 

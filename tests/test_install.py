@@ -82,7 +82,7 @@ def test_debian_package(public_folder):
     make("deb", f"DEB_FOLDER={public_folder}")
     (package,) = public_folder.glob("framewalk_*.deb")
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
-    names = {entry.split()[0] for entry in depends.split(",")}
+    names = {entry.split()[0].removesuffix("t64") for entry in depends.split(",")}
     assert names >= {"qemu-system-x86", "gcc-multilib", "binutils", "libdw1", "libarchive13"}
     assert not names & {"clang", "lld"}
     subprocess.run(["dpkg-deb", "--extract", package, public_folder / "root"], check=True)
@@ -147,6 +147,14 @@ def test_nothing_is_installed_unless_it_is_missing_and_wanted(system):
     system.lacks("gcc")
     assert system.make("INSTALL_PACKAGES=no")[1] == ["recipe"]
     assert system.make("-n")[1] == system.make("clean")[1] == []
+
+
+def test_packages_follow_the_architecture_and_what_the_release_offers(system):
+    system.lacks("gcc-multilib", "gcc-multilib-x86-64-linux-gnu", "ovmf-ia32")
+    assert system.make("test")[0].stderr.endswith("packages: gcc-multilib ovmf-ia32\n")
+    system.tool("apt-get", '[ "$2" != --simulate ]')
+    system.tool("dpkg", "echo arm64")
+    assert system.make("test")[0].stderr.endswith("packages: gcc-multilib-x86-64-linux-gnu\n")
 
 
 def test_an_ordinary_user_goes_through_sudo(system):

@@ -79,7 +79,8 @@ def test_a_failure_loses_nothing(tmp_path):
     assert (source.read_text(), image.read_text()) == (HELLO % "here", "the old image")
 
 
-def test_a_missing_tool_is_named(tmp_path):
-    (tmp_path / "grub-mkrescue").symlink_to(shutil.which("grub-mkrescue"))
+@pytest.mark.parametrize("tool", ["grub-mkrescue", "grub2-mkrescue"])
+def test_a_missing_tool_is_named(tmp_path, tool):
+    (tmp_path / tool).symlink_to(shutil.which("grub-mkrescue"))
     message = refusal("whacky", "-o", tmp_path / "new.iso", env={"PATH": tmp_path})
     assert "xorriso is not installed; on Debian it is in the package xorriso" in message

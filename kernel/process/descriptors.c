@@ -8,6 +8,8 @@
 enum { F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC = 1030 };
 enum { FD_CLOEXEC = 1 };
 enum { TCGETS = 0x5401, TCSETS, TCSETSW, TCSETSF, TCFLSH = 0x540b, TIOCGWINSZ = 0x5413 };
+enum { TCSETS2 = 0x402c542b, TCSETSW2, TCSETSF2 };
+#define TCGETS2 0x802c542au /* like TCGETS, with the line's two speeds after the modes */
 
 static struct open_file files[MAX_DESCRIPTORS];
 
@@ -139,7 +141,7 @@ intptr_t sys_fcntl(const struct call *call)
 /* isatty asks for the terminal's modes. It has none, and takes no notice of new ones. */
 intptr_t sys_ioctl(const struct call *call)
 {
-    static const uint8_t modes[36];
+    static const uint8_t modes[44];
     static const uint16_t window[4] = {24, 80};
     const struct open_file *file = descriptor_file(call->argument[0]);
     if (!file)
@@ -148,12 +150,17 @@ intptr_t sys_ioctl(const struct call *call)
         return -ENOTTY;
     switch ((uint32_t)call->argument[1]) {
     case TCGETS:
+        return space_write(call->argument[2], modes, sizeof modes - 8) ? 0 : -EFAULT;
+    case TCGETS2:
         return space_write(call->argument[2], modes, sizeof modes) ? 0 : -EFAULT;
     case TIOCGWINSZ:
         return space_write(call->argument[2], window, sizeof window) ? 0 : -EFAULT;
     case TCSETS:
     case TCSETSW:
     case TCSETSF:
+    case TCSETS2:
+    case TCSETSW2:
+    case TCSETSF2:
     case TCFLSH:
         return 0;
     default:

@@ -78,10 +78,21 @@ static SELDOM void pass_library(struct trap_frame *frame)
     libraries_let_run(frame);
 }
 
+/* CPUs set the resume flag between the rounds of a rep, which is no doing of the program's. QEMU 10
+ * also stops once more after the last round, where nothing is left to do: that is no step. */
+static SELDOM bool is_spent_repeat(struct trap_frame *frame)
+{
+    frame->flags &= ~(uintptr_t)FLAG_RESUME;
+    return recorder.running && recorder.running->flags & INSTRUCTION_REPEATS &&
+           frame->pc == recorder.writer.fields[FIELD_PC] && frame->general[REG_CX] == 0;
+}
+
 /* QEMU links jumps directly only within a page of code, so this starts on a page of its own. */
 static __attribute__((flatten, aligned(PAGE_SIZE))) void record_step(struct trap_frame *frame)
 {
     frame->flags |= FLAG_TRAP; /* popf may have cleared it */
+    if (frame->flags & FLAG_RESUME && is_spent_repeat(frame))
+        return;
     if (!recorder_step(&recorder, registers_of(frame), frame->flags, frame->pc))
         stop_recording(frame);
     else if (!recorder.running)
@@ -144,7 +155,7 @@ void stepping_tick(struct trap_frame *frame)
 void stepping_end(const struct trap_frame *last)
 {
     struct trap_frame frame = *last;
-    frame.flags |= FLAG_TRAP; /* as in every other state */
+    frame.flags = (frame.flags | FLAG_TRAP) & ~(uintptr_t)FLAG_RESUME; /* as in every other state */
     if (run.is_recording) {
         recorder_stop(&recorder, registers_of(&frame), frame.flags, frame.pc);
         report_measurements();

@@ -20,12 +20,24 @@ void chain_start(struct chain *chain, const struct moment *moment)
     word_t sp = moment->state.general[REG_SP];
     if (is_on_stack(sp))
         chain->walker.low = sp;
+    struct frame outermost;
+    if (frame_at_depth(&outermost, moment, 1))
+        chain->librarys_link =
+            states_get(&moment->recording->states, outermost.activation.call->first)
+                .general[REG_BP];
+}
+
+/* The C library may have any of its values in the register when it calls the program, such as
+ * argv, which looks like a frame without being one. */
+static bool link_is_librarys(const struct chain *chain)
+{
+    return chain->librarys_link && chain->walker.link == chain->librarys_link;
 }
 
 bool chain_next(struct chain *chain)
 {
     word_t pc = chain->has_started ? chain->walker.return_address : chain->moment->state.pc;
-    if (!walker_next(&chain->walker))
+    if (link_is_librarys(chain) || !walker_next(&chain->walker))
         return false;
     chain->number += chain->has_started;
     chain->has_started = true;
@@ -52,21 +64,16 @@ void chain_link_name(struct text *text, const struct chain *chain)
 void chain_ending(struct text *text, const struct chain *chain)
 {
     const struct walker *walker = &chain->walker;
-    const struct recording *recording = chain->moment->recording;
     text_add(text, chain->has_started ? "The next link" : register_name(REG_BP));
     if (walker->link)
         text_printf(text, ", 0x%" PRIxWORD ",", walker->link);
-    bool is_dead = walker->stop == WALK_OUT_OF_BOUNDS && is_on_stack(walker->link) &&
-                   walker->link < walker->low;
-    text_printf(text, " %s",
-                is_dead ? "is below the stack pointer" : walk_stop_reason(walker->stop));
-
-    struct frame outermost;
-    if (walker->stop != WALK_END && frame_at_depth(&outermost, chain->moment, 1) &&
-        states_get(&recording->states, outermost.activation.call->first).general[REG_BP] ==
-            walker->link)
-        text_add(text, ": it is the C library's, which keeps no chain");
-    text_add_char(text, '.');
+    if (link_is_librarys(chain))
+        text_add(text, " is the C library's, which need not keep a chain.");
+    else if (walker->stop == WALK_OUT_OF_BOUNDS && is_on_stack(walker->link) &&
+             walker->link < walker->low)
+        text_add(text, " is below the stack pointer.");
+    else
+        text_printf(text, " %s.", walk_stop_reason(walker->stop));
 }
 
 /* Whether the call points the frame pointer at its own frame at some time. */

@@ -11,13 +11,19 @@
 
 #define IMAGE_LIMIT (2 * ARCHIVE_LIMIT + 64 * MIB)
 
+/* Fedora and openSUSE name it after GRUB 2. */
+static const char *rescue_tool(void)
+{
+    return check_installed("grub2-mkrescue", NULL, NULL) ? "grub2-mkrescue" : "grub-mkrescue";
+}
+
 /* grub-mkrescue leaves out, without a word, any firmware whose files are missing. */
 bool grub_check(GError **error)
 {
-    static const struct {
+    const struct {
         const char *name, *package;
     } needs[] = {
-        {"grub-mkrescue", "grub-common"},
+        {rescue_tool(), "grub-common"},
         {"xorriso", "xorriso"},
         {"mformat", "mtools"},
         {"/usr/lib/grub/i386-pc", "grub-pc-bin"},
@@ -51,7 +57,7 @@ static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
     g_autofree char *root = g_build_filename(folder, "root", NULL);
     g_autofree char *image = g_build_filename(folder, "image.iso", NULL);
     g_autoptr(Child) grub = child_new("grub-common");
-    child_add_words(grub, "grub-mkrescue --fonts= --themes= --locales= -volid FRAMEWALK -o");
+    child_add_words(grub, "%s --fonts= --themes= --locales= -volid FRAMEWALK -o", rescue_tool());
     child_add(grub, image);
     child_add(grub, root);
     g_setenv("TMPDIR", folder, TRUE);
@@ -63,7 +69,7 @@ static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
         return read_file(image, IMAGE_LIMIT, error);
     g_autofree char *text = scratch_text(messages);
     fputs(text, stderr);
-    return FAIL_WITH_NULL(error, "grub-mkrescue could not make the image");
+    return FAIL_WITH_NULL(error, "%s could not make the image", rescue_tool());
 }
 
 static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,

@@ -52,11 +52,11 @@ static bool start(struct run *run, unsigned word, const char *syntax, int input,
     g_subprocess_launcher_take_stdin_fd(launcher, dup(input));
     g_subprocess_launcher_take_stdout_fd(launcher, dup(run->output));
     run->process = g_subprocess_launcher_spawn(
-        launcher, error, "objdump", "--disassemble-all", "--disassemble-zeroes",
+        launcher, error, X86_PREFIX "objdump", "--disassemble-all", "--disassemble-zeroes",
         "--no-show-raw-insn", "--target=binary", "-m", word == 4 ? "i386" : "i386:x86-64", "-M",
         syntax, "/dev/stdin", NULL);
     if (!run->process)
-        g_prefix_error(error, "objdump (from binutils) is needed: ");
+        g_prefix_error(error, X86_PREFIX "objdump (from binutils) is needed: ");
     return run->process;
 }
 

@@ -22,6 +22,11 @@
     "(a?(sin|cos|tan)h?|atan2|sqrt|cbrt|pow|exp2?|log(2|10)?|floor|ceil|l*round|trunc|fmod|"       \
     "fmin|fmax|hypot)[fl]?"
 
+/* What GCC took before release 14, or 15. Clang ends with "N errors generated". */
+#define OLD_C_FOR_GCC                                                                              \
+    "(.*\\[-W(implicit-[a-z-]+|int-conversion|incompatible-pointer-types|return-mismatch)]|"       \
+    "too many arguments .*; expected 0|(?s:.*)is a keyword with .*c23)(?!(?s:.*) generated\\.)"
+
 static const struct {
     const char *symptom, *hint;
 } hints[] = {
@@ -30,6 +35,8 @@ static const struct {
     {"undefined reference to `" MATH_FUNCTION "'", "; <math.h> needs -lm"},
     {"bad register name `%r([a-d]x|[sd]i|[sbi]p|[89]|1[0-5])", "; 64-bit assembly needs -m64"},
     {"bits/libc-header-start\\.h|crt1\\.o: No such", "; 32-bit code needs Debian's gcc-multilib"},
+    {"error: .*ISO C99 and later do not support implicit", "; if it is old C, add -std=gnu89"},
+    {"error: " OLD_C_FOR_GCC, "; if it is old C, add -std=gnu99 -fpermissive"},
     {"File size limit exceeded", "; it would be larger than the limit of 64 MiB"},
 };
 
@@ -96,11 +103,12 @@ struct compilation {
 static bool add_compiler(struct child *compiler, GError **error)
 {
     const char *chosen = g_getenv("CC");
+    const char *package = *X86_PREFIX ? "gcc-multilib-x86-64-linux-gnu" : "gcc-multilib";
     bool is_chosen = chosen && *chosen;
     child_add_words(compiler, "timeout %d", COMPILER_SECONDS);
     unsigned first = compiler->words->len;
-    return child_add_line(compiler, is_chosen ? chosen : "gcc", "CC", error) &&
-           check_installed(compiler->words->pdata[first], is_chosen ? NULL : "gcc-multilib", error);
+    return child_add_line(compiler, is_chosen ? chosen : X86_PREFIX "gcc", "CC", error) &&
+           check_installed(compiler->words->pdata[first], is_chosen ? NULL : package, error);
 }
 
 static bool add_assembly(struct compilation *compilation, char *path, GError **error)

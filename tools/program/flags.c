@@ -22,6 +22,7 @@ static const char harmless_option[] = PLAIN
     "|-Wl(,-z,[a-z][a-z0-9=-]*|,--no-warn-[a-z-]+|,--(no-)?as-needed)+"
     "|-fno-[\\w-]+"
     "|-f(pie|PIE|pic|PIC|plt|common|builtin|freestanding|wrapv|trapv|exceptions|trampolines"
+    "|permissive|trampoline-impl=(stack|heap)"
     "|omit-frame-pointer|optimize-sibling-calls|defer-pop|strict-aliasing|unroll-loops|fast-math"
     "|(un)?signed-char|short-enums|(pcc|reg)-struct-return|(asynchronous-)?unwind-tables"
     "|(inline|stack-|cf-protection|pack-struct|align-|trivial-auto-var-init|zero-)(?!usage)"
@@ -79,6 +80,7 @@ void flags_apply(const GPtrArray *flags, struct child *compiler)
     const char *linking = last_match(flags, "-(no-|static-)?pie|-static", NULL);
     bool is_pie = linking && matches("-(static-)?pie", linking);
     child_add_words(compiler, "-g -O0 -fno-stack-protector -fcf-protection=none");
+    child_add_words(compiler, "-fno-stack-clash-protection -U_FORTIFY_SOURCE"); /* Ubuntu's */
     child_add(compiler, is_pie ? "-fPIE" : "-fno-pie");
     if (!linking)
         child_add(compiler, "-no-pie");

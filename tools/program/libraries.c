@@ -8,6 +8,9 @@
 #define FOLDERS_64 "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64"
 #define FOLDERS    "/lib:/usr/lib:/usr/local/lib"
 
+/* The root under which Debian's cross toolchain has its x86 libraries and their loaders. */
+#define CROSS_ROOT "/usr/x86_64-linux-gnu"
+
 /* No file asks for this one: the C library loads it when backtrace or pthread_exit is called. */
 #define UNWINDER "libgcc_s.so.1"
 
@@ -48,14 +51,16 @@ static struct elf_file *try_list(const char *list, const char *name, int bits)
 static struct elf_file *search(const struct elf_file *user, const char *name)
 {
     int bits = user->bits;
-    if (strchr(name, '/'))
-        return try_path(name, bits);
+    if (strchr(name, '/')) {
+        struct elf_file *file = try_path(name, bits);
+        return file ? file : try_list(CROSS_ROOT, name, bits);
+    }
     struct elf_file *file = try_list(g_getenv("LD_LIBRARY_PATH"), name, bits);
     if (!file)
         file = try_folders((char **)user->folders->pdata, user->folders->len, name, bits);
     if (!file)
         file = try_list(bits == 64 ? FOLDERS_64 ":" FOLDERS : FOLDERS_32 ":" FOLDERS, name, bits);
-    return file;
+    return file ? file : try_list(CROSS_ROOT "/lib:" CROSS_ROOT "/lib32", name, bits);
 }
 
 static bool add(GTree *libraries, const struct elf_file *user, const char *library,
