@@ -3,9 +3,11 @@
 
 PAGE_CC ?= clang
 PAGE_SOURCES := $(filter-out lib/views/%,$(LIB_SOURCES)) $(wildcard lib/views/page/*.c)
-PAGE_FLAGS := --target=wasm32 -std=gnu11 -Os -I. $(WARNINGS) -ffreestanding -fno-strict-aliasing \
+PAGE_FLAGS := --target=wasm32 -std=gnu11 -Oz -I. $(WARNINGS) -ffreestanding -fno-strict-aliasing \
 	-mbulk-memory -fvisibility=hidden
-PAGE_LINK := -nostdlib -Wl,--no-entry,--export-dynamic,--strip-all,--stack-first,-z,stack-size=1048576
+# The link gets no -O: with it, clang runs any wasm-opt that it finds, and Debian's fails here.
+PAGE_LINK := --target=wasm32 -nostdlib -Wl,--no-entry,--export-dynamic,--strip-all \
+	-Wl,--compress-relocations,--stack-first,-z,stack-size=1048576
 PAGE_ENGINES := build/page-32.wasm.gz build/page-64.wasm.gz
 INSTALLED_DATA += $(PAGE_ENGINES)
 
@@ -19,7 +21,7 @@ build/wasm$1/%.o: %.c mk/page.mk
 
 build/page-$1.wasm.gz: $$(PAGE_SOURCES:%.c=build/wasm$1/%.o)
 	@echo "  LINK  $$@"
-	@$$(PAGE_CC) $$(PAGE_FLAGS) $$(PAGE_LINK) $$^ -o $$(@:.gz=)
+	@$$(PAGE_CC) $$(PAGE_LINK) $$^ -o $$(@:.gz=)
 	@gzip -9n < $$(@:.gz=) > $$@
 
 -include $$(PAGE_SOURCES:%.c=build/wasm$1/%.d)

@@ -1,63 +1,134 @@
 #include "lib/record/excerpt.h"
 
-#define POINTER_REACH 64u /* a view may quote the text behind a pointer */
+#include "lib/record/step.h"
 
-static void reach(struct recording *recording, word_t address, word_t size)
+#define TEXT_REACH  64u  /* a view may quote the text behind any pointer, */
+#define VALUE_REACH 512u /* and show a value by its type where the memory is the program's */
+#define ALL_LINES   UINT64_MAX
+
+_Static_assert(PAGE_SIZE / LINE_SIZE == 64, "a page's reached lines are one bit each");
+
+struct search {
+    const struct recording *recording;
+    struct history_page *unread; /* reached pages whose words are still to be followed */
+};
+
+static uint64_t line_bit(word_t address)
 {
-    for (word_t at = align_down(address, PAGE_SIZE), count = (address - at + size) / PAGE_SIZE + 1;
-         count--; at += PAGE_SIZE) {
-        struct history_page *page = history_find(&recording->history, at);
-        if (page)
-            page->is_reached = true;
-    }
+    return (uint64_t)1 << address % PAGE_SIZE / LINE_SIZE;
 }
 
-static void reach_from(struct recording *recording, const uint8_t *bytes, unsigned size)
+static bool is_in_library(const struct recording *recording, word_t address)
 {
-    for (unsigned at = 0; at + WORD <= size; at += WORD)
-        reach(recording, *(const loose_word *)(bytes + at), POINTER_REACH);
-}
-
-static bool is_reached(const struct recording *recording, word_t address)
-{
-    const struct history_page *page = history_find(&recording->history, address);
-    return page && page->is_reached;
-}
-
-static bool holds_variables(const struct recording *recording, word_t page)
-{
-    const struct map *map = &recording->map;
-    for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++)
-        if (map->base + map->globals[i].place < page + PAGE_SIZE &&
-            map->base + map->globals[i].place + map->globals[i].size > page)
+    for (const char *name = recording_range_name(recording, address); name && *name; name++)
+        if (strncmp(name, ".so", 3) == 0)
             return true;
-    return is_on_stack(page) || page == FLOATS_ADDRESS;
+    return false;
+}
+
+/* Of a library's page only this line is wanted, and no view goes on from there. Returns whether the
+ * page is the program's. */
+static bool reach_line(struct search *search, word_t address)
+{
+    struct history_page *page = history_find(&search->recording->history, address);
+    if (!page || page->reached & line_bit(address))
+        return page && page->reached == ALL_LINES;
+    if (is_in_library(search->recording, address)) {
+        page->reached |= line_bit(address);
+        return false;
+    }
+    page->reached = ALL_LINES;
+    page->next_unread = search->unread;
+    search->unread = page;
+    return true;
+}
+
+static void reach(struct search *search, word_t address)
+{
+    reach_line(search, address + (reach_line(search, address) ? VALUE_REACH : TEXT_REACH));
+}
+
+static void reach_range(struct search *search, word_t address, word_t size)
+{
+    for (word_t done = 0; done < size; done += PAGE_SIZE)
+        reach_line(search, address + done);
+    reach_line(search, address + size);
+}
+
+/* Takes each word that the page ever held for a pointer. */
+static void follow(struct search *search, const struct history_page *page)
+{
+    for (unsigned i = 0; i < COUNT_OF(page->words); i++)
+        reach(search, page->words[i]);
+    for (unsigned line = 0; line < COUNT_OF(page->lines); line++)
+        for (const struct write_block *block = page->lines[line]; block; block = block->older)
+            for (unsigned i = 0; i < block->count; i++)
+                reach(search, block->writes[i].word);
+}
+
+/* What the step's operands and the registers after it lead to, and the stack's pages. */
+static void reach_from_step(struct search *search, const struct step *step)
+{
+    for (unsigned i = 0; i < step->instruction->access_count; i++)
+        reach(search, access_address(&search->recording->map, &step->instruction->accesses[i],
+                                     &step->before));
+    for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
+        if (step->after.state.general[reg] != step->before.general[reg])
+            reach(search, step->after.state.general[reg]);
+    FOR_EACH_EVENT (event, step)
+        if (is_page(*event) && is_on_stack(event_word(event)))
+            reach_line(search, event_word(event));
 }
 
 /* Returns where the tape ends after those steps. */
-static const uint8_t *find_reach(struct recording *recording, uint32_t steps)
+static const uint8_t *find_reach(const struct recording *recording, uint32_t steps)
 {
-    reach(recording, recording->code.low, recording->code.size + POINTER_REACH);
-    struct state_reader reader = states_begin(&recording->states);
-    do {
-        const uint8_t *event = reader.next;
-        struct state before = reader.state;
-        struct passage passage;
-        states_decode(&reader, &passage);
-        for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
-            if (reader.state.general[reg] != before.general[reg])
-                reach(recording, reader.state.general[reg], POINTER_REACH);
-        for (; event < reader.next; event = event_after(event)) {
-            if (is_store(*event))
-                reach_from(recording, event + 1, *event - TAG_STORE);
-            if (!is_page(*event) || !holds_variables(recording, event_word(event)))
+    static const struct map_instruction nothing;
+    const struct map *map = &recording->map;
+    struct search search = {recording, NULL};
+    reach_line(&search, FLOATS_ADDRESS);
+    reach_range(&search, recording->code.low, recording->code.size + TEXT_REACH);
+    for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++)
+        reach_range(&search, map->base + map->globals[i].place, map->globals[i].size);
+
+    struct step step = {.instruction = &nothing, .after = states_begin(&recording->states)};
+    step.events = step.after.next;
+    states_decode(&step.after, &step.passage);
+    reach_from_step(&search, &step);
+    while (step.after.index < steps) {
+        step_read(&step, recording);
+        reach_from_step(&search, &step);
+    }
+    for (const struct history_page *page; (page = search.unread);) {
+        search.unread = page->next_unread;
+        follow(&search, page);
+    }
+    return step.after.next;
+}
+
+/* Copies a page's event without the lines that are not reached. Returns where the copy ends. */
+static uint8_t *copy_reached(uint8_t *to, const uint8_t *event, uint64_t reached)
+{
+    uint8_t *next = to + sizeof(struct page_event);
+    FOR_EACH_RUN (run, event) {
+        struct word_run *open = NULL;
+        for (unsigned at = run->offset; at < run->offset + run->size; at += WORD) {
+            if (!(reached & line_bit(at))) {
+                open = NULL;
                 continue;
-            reach(recording, event_word(event), 0);
-            FOR_EACH_RUN (run, event)
-                reach_from(recording, run->bytes, run->size);
+            }
+            if (!open) {
+                open = (struct word_run *)next;
+                *open = (struct word_run){(uint16_t)at, 0};
+            }
+            memcpy(open->bytes + open->size, run->bytes + (at - run->offset), WORD);
+            open->size += WORD;
+            next = open->bytes + open->size;
         }
-    } while (reader.index < steps);
-    return reader.next;
+    }
+    *(struct page_event *)to = (struct page_event){
+        *event, event_word(event), (uint16_t)((size_t)(next - to) - sizeof(struct page_event))};
+    return next;
 }
 
 /* A static program has the C library's code among its own pages. */
@@ -91,14 +162,19 @@ bool recording_excerpt(struct recording *recording, uint32_t steps,
     uint8_t *tape = arena_take(&recording->arena, (size_t)(end - event)), *next = tape;
     if (!tape)
         return false;
-    for (size_t size; event < end; event += size) {
-        size = (size_t)(event_after(event) - event);
-        if (is_page(*event) && !is_reached(recording, event_word(event)))
+    for (; event < end; event = event_after(event)) {
+        uint8_t *copy = next;
+        if (!is_page(*event)) {
+            next += event_after(event) - event;
+            memcpy(copy, event, (size_t)(next - copy));
             continue;
-        memcpy(next, event, size);
+        }
+        const struct history_page *page = history_find(&recording->history, event_word(event));
+        if (!page || !page->reached)
+            continue;
+        next = copy_reached(copy, event, page->reached);
         if (*event == TAG_NEW_PAGE)
-            blank_library_code(&recording->map, next);
-        next += size;
+            blank_library_code(&recording->map, copy);
     }
 
     struct parcel parcel = recording->parcel;
