@@ -15,7 +15,6 @@ import gdb
 REQUEST = json.loads(os.environ["ORACLE_REQUEST"])
 STACK_SIZE = 8 << 20
 LARGEST_ALIGNMENT = 64
-STACK_SIZE = 8 << 20
 X87_SIZE = 10
 FAULT_ADDRESS = "(unsigned long)$_siginfo._sifields._sigfault.si_addr"
 TEARDOWN = re.compile(r"(pop|leave)|(add|sub|lea|mov) .*,%[er]sp$")
@@ -158,15 +157,37 @@ def variables(frame):
         block = None if block.function else block.superblock
 
 
+def is_start(pc):
+    """On x86-64, what a context returns to has no symbol. It begins by leaving the stack."""
+    if gdb.solib_name(pc) and instruction_at(pc)["asm"].split() == ["mov", "%rbx,%rsp"]:
+        return True
+    return symbol_at(pc)[0] in ("_start", "makecontext")
+
+
+def is_in_global(frame):
+    return bool(symbol_at(register(frame, "sp"))[0])
+
+
+def frames_to_start():
+    """The frames, and whether GDB found its way to the start of the stack. Past a context's start
+    it only guesses, and in switch_to, which has neither CFI nor a frame pointer."""
+    frames = []
+    for frame in physical_frames():
+        frames.append(frame)
+        if is_start(frame.pc()) or (frame.pc() == 0 and is_in_global(frames[0])):
+            return frames, frames[0].name() != "switch_to"
+    return frames, False
+
+
 def observe(pc, sp):
-    frames = list(physical_frames())
+    frames, is_whole = frames_to_start()
     own = [f for f in frames if f is frames[0] or has_source(f.pc() - 1)]
     step = {
         "pc": pc,
         "sp": sp,
         "line": gdb.find_pc_line(pc).line,
         "calls": [frame.name() for frame in own],
-        "cfa": register(frames[1], "sp") if frames[-1].name() == "_start" else None,
+        "cfa": register(frames[1], "sp") if is_whole else None,
         "variables": [],
     }
     if has_source(pc) and frames[0].function() and is_in_body(pc):

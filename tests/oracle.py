@@ -11,6 +11,7 @@ from harness import PATIENCE, ROOT, environment, records
 TEXTBOOK = ("-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none "
             "-fno-stack-clash-protection -U_FORTIFY_SOURCE").split()
 STACK_SIZE = 8 << 20
+HEAP_REACH = 20000  # bytes on either side of the first stack in the heap
 
 
 @dataclass
@@ -85,6 +86,7 @@ class Comparison:
     def __init__(self, runs):
         self.runs = runs
         self.shift = stack_pointer(runs.ours[0]) - runs.theirs[0]["sp"]
+        self.heap, self.heap_shift = next(self.heap_stacks(), (0, 0))
         self.problems = []
         self.checks = Counter()
         self.first_seen = {}  # the bytes of each variable when it came into view
@@ -107,8 +109,16 @@ class Comparison:
     def is_on_stack(self, address):
         return -STACK_SIZE < address - self.runs.theirs[0]["sp"] < 256
 
+    def heap_stacks(self):
+        """Stacks in the heap are elsewhere too, all by one distance."""
+        for ours, theirs in zip(self.runs.ours[:self.runs.intact], self.runs.theirs):
+            if not self.is_on_stack(theirs["sp"]) and stack_pointer(ours) != theirs["sp"]:
+                yield theirs["sp"], stack_pointer(ours) - theirs["sp"]
+
     def moved(self, address):
-        return address + self.shift if self.is_on_stack(address) else address
+        if self.is_on_stack(address):
+            return address + self.shift
+        return address + self.heap_shift if abs(address - self.heap) < HEAP_REACH else address
 
     def compare_step(self, ours, theirs):
         self.check_slots(ours)
@@ -142,7 +152,8 @@ class Comparison:
         ends = [address + size for address, size, _ in slots]
         self.expect("tiling", [address for address, _, _ in slots[1:]], ends[:-1])
         return_slot = (int(step["cfa"], 16) - self.runs.word, self.runs.word, "return-address")
-        if stack_pointer(step) <= return_slot[0] and self.number < self.runs.intact:
+        was_called = step["calls"] != ["switch_to"]  # alone, it has just come to a new stack
+        if stack_pointer(step) <= return_slot[0] and self.number < self.runs.intact and was_called:
             self.expect("return-address", return_slot in slots, True)
             self.expect("coverage", bool(slots) and slots[0][0] <= stack_pointer(step), True)
 

@@ -55,6 +55,14 @@ def test_other_builds_agree(options, bits, tmp_path):
     assert_agreement(run_both(program, "-Os" in options))
 
 
+def test_contexts_agree(bits, tmp_path):
+    runs = run_both(build([ROOT / "tests/programs/stacks/contexts.c"], [bits], tmp_path), False)
+    checks = assert_agreement(runs)
+    assert runs.findings == []
+    assert checks["calls"] >= len(runs.ours) - 2
+    assert checks["value"] > len(runs.ours)
+
+
 @pytest.fixture(scope="module")
 def whacky(tmp_path_factory):
     return run_both(build([LABS / "whacky.c"], ["-m32"], tmp_path_factory.mktemp("oracle")), False)

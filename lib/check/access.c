@@ -76,7 +76,8 @@ static void check_unwritten_read(struct pass *pass, word_t address, uint32_t siz
 static void check_access(struct pass *pass, const struct map_access *access, word_t address)
 {
     word_t sp = pass->step.before.general[REG_SP];
-    if (address + RED_ZONE < sp && is_on_stack(sp) && is_strict(pass->recording)) {
+    if (address + RED_ZONE < sp && is_on_stack(sp) && pass->stack == 0 &&
+        is_strict(pass->recording)) {
         struct finding finding = finding_for(pass, FINDING_DEAD_FRAME_ACCESS, pass->top);
         finding.address = address;
         finding.size = access->size;

@@ -28,7 +28,8 @@ static void check_frame(struct pass *pass, uint32_t level, word_t low, word_t hi
         check_word(pass, about_save, low, high);
     }
     finding.address = frame->call->cfa - WORD;
-    if (has_return_address(frame->call))
+    /* Whoever prepares a stack need not leave a word for its first call to return with. */
+    if (has_return_address(frame->call) && frame->call->origin != ORIGIN_CONTEXT)
         check_word(pass, finding, low, high);
 }
 

@@ -56,10 +56,35 @@ void pass_end_calls(struct pass *pass)
     }
 }
 
+struct waiting {
+    struct list frames, saves;
+};
+
+static void switch_frames(struct pass *pass, uint32_t stack)
+{
+    while (pass->waiting.count <= MAX(stack, pass->stack)) {
+        struct waiting *added = LIST_ADD(&pass->waiting, struct waiting, &pass->recording->arena);
+        if (!added)
+            return;
+        *added = (struct waiting){{0}, {0}};
+    }
+    *LIST_AT(&pass->waiting, struct waiting, pass->stack) =
+        (struct waiting){pass->frames, pass->saves};
+    pass->stack = stack;
+    pass->frames = LIST_AT(&pass->waiting, struct waiting, stack)->frames;
+    pass->saves = LIST_AT(&pass->waiting, struct waiting, stack)->saves;
+    pass->top = pass->frames.count ? live_frame_at(pass, pass->frames.count - 1) : NULL;
+    pass_end_calls(pass);
+}
+
 void pass_begin_call(struct pass *pass)
 {
     const struct state *state = &pass->step.after.state;
     if (state->call == NO_CALL || (pass->top && pass->top->index == state->call))
+        return;
+    if (running_stack(pass->recording, state) != pass->stack)
+        switch_frames(pass, running_stack(pass->recording, state));
+    if (pass->top && pass->top->index == state->call)
         return;
     struct live_frame *frame = LIST_ADD(&pass->frames, struct live_frame, &pass->recording->arena);
     if (!frame)

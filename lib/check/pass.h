@@ -20,6 +20,8 @@ struct pass {
     struct live_frame *top; /* NULL when there is none */
     struct list saves;      /* of uint32_t: those of the live frames, some of which have ended */
     uint32_t saves_seen;
+    uint32_t stack;      /* the one that those frames are on */
+    struct list waiting; /* for each stack, its frames and saves while another runs */
 };
 
 static inline struct live_frame *live_frame_at(const struct pass *pass, uint32_t level)

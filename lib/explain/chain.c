@@ -9,16 +9,19 @@ static word_t read_word(const void *moment, word_t address)
 
 void chain_start(struct chain *chain, const struct moment *moment)
 {
+    uint32_t running = running_stack(moment->recording, &moment->state);
+    const struct stack *stack =
+        recording_stack(moment->recording, running == NO_STACK ? 0 : running);
     *chain = (struct chain){
         .moment = moment,
         .walker = {.read = read_word,
                    .context = moment,
-                   .low = STACK_LIMIT,
-                   .high = STACK_TOP,
+                   .low = stack->low,
+                   .high = stack->high,
                    .link = moment->state.general[REG_BP]},
     };
     word_t sp = moment->state.general[REG_SP];
-    if (is_on_stack(sp))
+    if (sp >= stack->low && sp < stack->high)
         chain->walker.low = sp;
     struct frame outermost;
     if (frame_at_depth(&outermost, moment, 1))
@@ -67,13 +70,18 @@ void chain_ending(struct text *text, const struct chain *chain)
     text_add(text, chain->has_started ? "The next link" : register_name(REG_BP));
     if (walker->link)
         text_printf(text, ", 0x%" PRIxWORD ",", walker->link);
+    uint32_t stack =
+        walker->stop == WALK_OUT_OF_BOUNDS ? stack_at(chain->moment, walker->link) : NO_STACK;
+    uint32_t own = running_stack(chain->moment->recording, &chain->moment->state);
     if (link_is_librarys(chain))
-        text_add(text, " is the C library's, which need not keep a chain.");
-    else if (walker->stop == WALK_OUT_OF_BOUNDS && is_on_stack(walker->link) &&
-             walker->link < walker->low)
+        text_add(text, own == 0 ? " is the C library's, which need not keep a chain."
+                                : " is what this stack was started with.");
+    else if (stack == NO_STACK)
+        text_printf(text, " %s.", walk_stop_reason(walker->stop));
+    else if (stack == own)
         text_add(text, " is below the stack pointer.");
     else
-        text_printf(text, " %s.", walk_stop_reason(walker->stop));
+        text_printf(text, " is on stack %u, which waits.", stack);
 }
 
 /* Whether the call points the frame pointer at its own frame at some time. */
@@ -113,7 +121,10 @@ static bool frame_differs(struct text *text, const struct frame *frame, word_t l
     word_t base = frame_base(frame);
     TEXT(name, 200);
     add_call_name(name, moment->recording, call);
-    if (!base) {
+    if (call->origin == ORIGIN_SWITCH && !base) {
+        text_printf(text, "%s has come from another stack, and has no link on this one.",
+                    name->string);
+    } else if (!base) {
         explain_missing_base(text, frame, name->string);
     } else if (link != base) {
         text_printf(text,

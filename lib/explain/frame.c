@@ -1,7 +1,5 @@
 #include "lib/explain/frame.h"
 
-#define SHADOW_SPACE 32u
-
 void moment_at(struct moment *moment, const struct recording *recording, uint32_t step)
 {
     moment->recording = recording;
@@ -36,28 +34,6 @@ uint32_t call_ancestor(const struct recording *recording, uint32_t index, uint32
         index = can_leap ? call->far_parent : call->parent;
     }
     return index;
-}
-
-word_t call_declared_end(const struct recording *recording, const struct call *call)
-{
-    const struct map *map = &recording->map;
-    if (call->function == MAP_NONE)
-        return call->cfa;
-    const struct map_function *function = &map->functions[call->function];
-    word_t size = function->flags & FUNCTION_MS_ABI ? SHADOW_SPACE : 0;
-    for (uint32_t i = 0; i < function->variables.count; i++) {
-        const struct map_variable *variable = &map->variables[function->variables.first + i];
-        for (uint32_t row = 0; row < variable->incoming.count; row++) {
-            const struct map_location *location = &map->locations[variable->incoming.first + row];
-            if (location->where != WHERE_CFA || location->offset < 0)
-                continue;
-            uint32_t length = location->indirect     ? WORD
-                              : location->piece_size ? location->piece_size
-                                                     : map->types[variable->type].size;
-            size = MAX(size, (word_t)location->offset + MIN(length, STACK_SIZE));
-        }
-    }
-    return call->cfa + align_up(size, WORD);
 }
 
 /* The first address above what the call itself put on the stack. */
@@ -149,7 +125,7 @@ static void frame_open(struct frame *frame, uint32_t index, uint32_t step)
     frame->high = call_arguments_end(recording, call);
     frame->low = own_low(frame);
     frame->library_above = 0;
-    if (call->parent != NO_CALL && call->origin != ORIGIN_CALL) {
+    if (call->parent != NO_CALL && call->origin != ORIGIN_CALL && call->origin != ORIGIN_SWITCH) {
         word_t sp = states_get(&recording->states, call->parent_step).general[REG_SP];
         frame->library_above = sp - frame->high < STACK_SIZE ? sp - frame->high : 0;
     }
@@ -169,6 +145,27 @@ bool frame_innermost(struct frame *frame, const struct moment *moment)
     return true;
 }
 
+bool frame_on_stack(struct frame *frame, const struct moment *moment, uint32_t stack)
+{
+    if (stack == running_stack(moment->recording, &moment->state))
+        return frame_innermost(frame, moment);
+    struct pause pause = stack_top(moment->recording, stack, moment->step, &moment->state);
+    if (pause.call == NO_CALL)
+        return false;
+    frame->moment = moment;
+    frame->is_innermost = true;
+    frame_open(frame, pause.call, pause.step);
+    return true;
+}
+
+bool has_several_stacks(const struct moment *moment)
+{
+    for (uint32_t stack = 1; stack < moment->recording->stacks.count; stack++)
+        if (stack_top(moment->recording, stack, moment->step, &moment->state).call != NO_CALL)
+            return true;
+    return false;
+}
+
 static bool open_caller_of(struct frame *frame, const struct call *callee)
 {
     if (callee->parent == NO_CALL)
@@ -186,10 +183,10 @@ bool frame_outer(struct frame *frame)
     return open_caller_of(frame, frame->activation.call);
 }
 
-bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t depth)
+bool frame_out_to(struct frame *frame, uint32_t depth)
 {
-    const struct recording *recording = moment->recording;
-    if (!frame_innermost(frame, moment) || depth == 0 || depth > frame->activation.call->depth)
+    const struct recording *recording = frame->moment->recording;
+    if (depth == 0 || depth > frame->activation.call->depth)
         return false;
     if (depth == frame->activation.call->depth)
         return true;
@@ -197,10 +194,17 @@ bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t d
     return open_caller_of(frame, recording_call(recording, callee));
 }
 
+bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t depth)
+{
+    return frame_innermost(frame, moment) && frame_out_to(frame, depth);
+}
+
 bool frame_containing(struct frame *frame, const struct moment *moment, word_t address)
 {
     const struct recording *recording = moment->recording;
-    if (!frame_innermost(frame, moment))
+    uint32_t stack = stack_at(moment, address);
+    if (!(stack == NO_STACK ? frame_innermost(frame, moment)
+                            : frame_on_stack(frame, moment, stack)))
         return false;
     if (address >= frame->high) {
         /* Finds the outermost call whose CFA is not above the address: it is among that call's
@@ -211,9 +215,8 @@ bool frame_containing(struct frame *frame, const struct moment *moment, word_t a
             call = recording_call(recording, call->far_parent);
         while (call->parent != NO_CALL && recording_call(recording, call->parent)->cfa <= address)
             call = recording_call(recording, call->parent);
-        if (!(address < call_arguments_end(recording, call)
-                  ? frame_at_depth(frame, moment, call->depth)
-                  : open_caller_of(frame, call)))
+        if (!(address < call_arguments_end(recording, call) ? frame_out_to(frame, call->depth)
+                                                            : open_caller_of(frame, call)))
             return false;
     }
     return address >= frame->low && address < frame->high;
@@ -222,6 +225,8 @@ bool frame_containing(struct frame *frame, const struct moment *moment, word_t a
 bool is_dead_stack(const struct moment *moment, word_t address)
 {
     struct frame frame;
-    return is_on_stack(address) && address < moment->state.general[REG_SP] &&
+    uint32_t stack = stack_at(moment, address);
+    return stack != NO_STACK &&
+           address < stack_top(moment->recording, stack, moment->step, &moment->state).sp &&
            !frame_containing(&frame, moment, address);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "lib/base/text.h"
+#include "lib/record/stacks.h"
 #include "lib/record/variables.h"
 
 /* The machine before a step; step == recording->steps is the machine at the end. */
@@ -46,8 +47,8 @@ struct frame {
     const struct moment *moment;
     struct activation activation; /* its call, and the step that it is at */
     uint32_t index;               /* the call's number */
-    bool is_innermost;
-    word_t low, high; /* its bytes; frames do not overlap */
+    bool is_innermost;            /* of its stack */
+    word_t low, high;             /* its bytes; frames do not overlap */
     /* How many bytes of library frames lie between it and its caller's frame. */
     word_t library_above;
 };
@@ -56,18 +57,33 @@ struct frame {
 bool frame_innermost(struct frame *frame, const struct moment *moment);
 bool frame_outer(struct frame *frame); /* moves to the caller's */
 
+/* Whether its code runs now, and so the registers are its own. */
+static inline bool frame_is_running(const struct frame *frame)
+{
+    return frame->index == frame->moment->state.call;
+}
+
+/* Whether a call is live on any stack but the first. Only then do views speak of stacks. */
+bool has_several_stacks(const struct moment *moment);
+
+/* The innermost frame of any stack, whether that runs or waits. */
+bool frame_on_stack(struct frame *frame, const struct moment *moment, uint32_t stack);
+
 /* These are quick on a deep stack. The outermost frame has depth 1. */
+bool frame_out_to(struct frame *frame, uint32_t depth); /* moves to that of a caller */
 bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t depth);
 bool frame_containing(struct frame *frame, const struct moment *moment, word_t address);
 
-/* Whether `address` is on the stack, below the stack pointer and in no frame's red zone. */
+static inline uint32_t stack_at(const struct moment *moment, word_t address)
+{
+    return stack_containing(moment->recording, moment->step, &moment->state, address);
+}
+
+/* Whether `address` is on a stack, below its stack pointer and in no frame's red zone. */
 bool is_dead_stack(const struct moment *moment, word_t address);
 
 /* The first address above a call's stack arguments. */
 word_t call_arguments_end(const struct recording *recording, const struct call *call);
-
-/* The first address above the stack arguments that it declares. */
-word_t call_declared_end(const struct recording *recording, const struct call *call);
 
 /* The address at which the frame now holds a save of `reg`, or SAVED_CANARY; 0 if it has none. */
 word_t frame_save_address(const struct frame *frame, unsigned reg);
@@ -78,3 +94,6 @@ word_t frame_base(const struct frame *frame);
 
 /* "whacky_function() at whacky.c:10, called from main+27" */
 void frame_title(struct text *text, const struct frame *frame);
+
+/* "Stack 1 waits in yield. It lies in the heap." A call is live on it. */
+void stack_title(struct text *text, const struct moment *moment, uint32_t stack);

@@ -80,6 +80,8 @@ static bool next_own_step(const struct frame *frame, struct state_reader *reader
     for (unsigned calls = 0; reader->state.call != frame->index; calls++) {
         if (reader->index >= frame->activation.call->end || calls == LOOK_AHEAD)
             return false;
+        if (running_stack(recording, &reader->state) != frame->activation.call->stack)
+            return false;
         uint32_t end = recording_call(recording, (uint32_t)reader->state.call)->end;
         if (end > recording->steps)
             return false;
@@ -119,6 +121,8 @@ static bool was_callee_frame(const struct frame *frame, const struct writer *wri
     const struct recording *recording = frame->moment->recording;
     if (writer->state.call == frame->index)
         return address < writer->state.general[REG_SP];
+    if (running_stack(recording, &writer->state) != frame->activation.call->stack)
+        return false;
     const struct call *callee =
         recording_call(recording, call_ancestor(recording, (uint32_t)writer->state.call,
                                                 frame->activation.call->depth + 1));
@@ -215,6 +219,13 @@ static word_t judge(const struct frame *frame, struct slot *slot)
         judge_argument_area(frame, slot);
         return 0;
     }
+    if (slot->stamp <= call->first && call->origin == ORIGIN_SWITCH &&
+        slot->address >= states_get(&recording->states, call->first).general[REG_SP]) {
+        slot->kind = SLOT_TEMPORARY;
+        slot->detail = DETAIL_PREPARED;
+        slot->written = WRITTEN_YES;
+        return 0;
+    }
     if (slot->stamp <= call->first) {
         /* A regparm(3) trampoline pushes the chain before the function starts. */
         unsigned reg;
@@ -242,6 +253,8 @@ static bool belongs_with(const struct slot *piece, const struct slot *above, boo
     if (piece->kind != above->kind || piece->detail != above->detail ||
         piece->written != above->written || piece->reg != above->reg)
         return false;
+    if (piece->detail == DETAIL_PREPARED)
+        return above->address % WORD != 0;
     if (piece->kind == SLOT_ARGUMENT)
         return above->address % WORD != 0 ||
                (piece->float_size > WORD && piece->stamp == above->stamp);

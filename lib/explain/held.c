@@ -67,8 +67,7 @@ static bool is_chain(const struct frame *frame, uint32_t parent, word_t address)
     if (trampoline_before(&trampoline, frame))
         return address == trampoline.chain;
     struct frame owner;
-    return address >= frame->high && is_on_stack(address) &&
-           frame_containing(&owner, frame->moment, address) &&
+    return address >= frame->high && frame_containing(&owner, frame->moment, address) &&
            owner.activation.call->function == parent;
 }
 
@@ -125,7 +124,7 @@ unsigned frame_held(const struct frame *frame, struct held *list)
     struct activation entry;
     activation_at(&entry, now->recording, now->call, now->call->first);
     count = add_variables(list, count, HELD_ARGUMENT, &entry);
-    if (frame->is_innermost && now->step == frame->moment->step)
+    if (frame_is_running(frame) && now->step == frame->moment->step)
         count = add_variables(list, count, HELD_VARIABLE, now);
     return count;
 }

@@ -10,10 +10,12 @@ uint32_t call_last_step(const struct recording *recording, uint32_t index)
     uint32_t end = MIN(call->end, recording->steps);
     if (end <= call->first)
         return call->first;
-    uint32_t inner = (uint32_t)states_get(&recording->states, end - 1).call;
-    if (inner == index)
-        return end - 1;
-    return recording_call(recording, call_ancestor(recording, inner, call->depth + 1))->parent_step;
+    struct state state = states_get(&recording->states, end - 1);
+    struct pause top = stack_top(recording, call->stack, end - 1, &state);
+    if (top.call == index)
+        return top.step;
+    return recording_call(recording, call_ancestor(recording, top.call, call->depth + 1))
+        ->parent_step;
 }
 
 static bool restores_save(const struct recording *recording, const struct call *call,

@@ -54,6 +54,7 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
         [DETAIL_RESERVED] = "alloca space",
         [DETAIL_PUSHED] = "pushed ",
         [DETAIL_VARIADIC] = "va_arg copy of ",
+        [DETAIL_PREPARED] = "prepared word",
         [DETAIL_VLA_ADDRESS] = "address of ",
         [DETAIL_VLA_BOUND] = "bound of ",
     };
@@ -301,7 +302,8 @@ bool slot_points_to(const struct frame *frame, const struct slot *slot, word_t *
     *target = moment_word(frame->moment, slot->address);
     if (slot_is_variable(slot))
         return *target && map_of(frame)->types[slot->variable->type].kind == TYPE_POINTER;
+    bool is_stack = stack_at(frame->moment, *target) != NO_STACK;
     if (slot->kind == SLOT_SAVED_REGISTER)
-        return slot->reg == REG_BP && is_on_stack(*target);
-    return is_on_stack(*target) || map_global_at(map_of(frame), *target);
+        return slot->reg == REG_BP && is_stack;
+    return is_stack || map_global_at(map_of(frame), *target);
 }

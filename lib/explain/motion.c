@@ -35,15 +35,18 @@ static const struct call *call_at(const struct recording *recording, uint32_t st
     return index == NO_CALL ? NULL : recording_call(recording, index);
 }
 
-/* The step of the call at `depth` that is in progress at `step`; NO_STEP unless a deeper call is
- * running. */
-static uint32_t step_in_progress(const struct recording *recording, uint32_t step, uint32_t depth)
+/* The step that is in progress at `step` in the place of `outer`; NO_STEP unless a deeper call or
+ * another stack is running. */
+static uint32_t step_in_progress(const struct recording *recording, uint32_t step,
+                                 const struct call *outer)
 {
-    const struct call *call = call_at(recording, step);
-    if (!call || call->depth <= depth)
-        return NO_STEP;
-    uint32_t index = (uint32_t)states_get(&recording->states, step).call;
-    return recording_call(recording, call_ancestor(recording, index, depth + 1))->parent_step;
+    struct state state = states_get(&recording->states, step);
+    struct pause top = stack_top(recording, outer->stack, step, &state);
+    uint32_t depth = top.call == NO_CALL ? 0 : recording_call(recording, top.call)->depth;
+    if (depth <= outer->depth)
+        return depth == outer->depth && top.step != step ? top.step : NO_STEP;
+    return recording_call(recording, call_ancestor(recording, top.call, outer->depth + 1))
+        ->parent_step;
 }
 
 /* One instruction can start many calls in a row: qsort's callbacks, or a chain of tail calls. They
@@ -51,18 +54,17 @@ static uint32_t step_in_progress(const struct recording *recording, uint32_t ste
 static uint32_t motion_over(const struct recording *recording, uint32_t step)
 {
     const struct call *call = call_at(recording, step);
-    if (!call || step == recording->steps ||
-        step_in_progress(recording, step + 1, call->depth) != step)
+    if (!call || step == recording->steps || step_in_progress(recording, step + 1, call) != step)
         return motion_forward(recording, step);
     return step + 1 +
            FIRST_WHERE(i, recording->steps - step - 1,
-                       step_in_progress(recording, step + 1 + i, call->depth) != step);
+                       step_in_progress(recording, step + 1 + i, call) != step);
 }
 
 static uint32_t motion_back_over(const struct recording *recording, uint32_t step)
 {
     const struct call *call = call_at(recording, step);
-    uint32_t calling = call && step ? step_in_progress(recording, step - 1, call->depth) : NO_STEP;
+    uint32_t calling = call && step ? step_in_progress(recording, step - 1, call) : NO_STEP;
     return calling != NO_STEP ? calling : motion_back(recording, step);
 }
 

@@ -103,7 +103,8 @@ static void add_stack_name(struct text *text, const struct moment *moment, word_
         text_add(text, is_named ? "" : "'s frame");
     } else if (is_dead_stack(moment, address)) {
         text_add(text, "dead stack");
-    } else if (frame_at_depth(&frame, moment, 1) && address >= frame.high) {
+    } else if (frame_on_stack(&frame, moment, stack_at(moment, address)) &&
+               frame_out_to(&frame, 1) && address >= frame.high) {
         text_add(text, "the stack above ");
         add_call_name(text, moment->recording, frame.activation.call);
     } else {
@@ -116,7 +117,7 @@ bool add_target_name(struct text *text, const struct moment *moment, word_t addr
     const struct map *map = &moment->recording->map;
     const struct map_global *global = map_global_at(map, address);
     const struct map_section *section = map_section_at(map, address);
-    if (is_on_stack(address)) {
+    if (stack_at(moment, address) != NO_STACK) {
         add_stack_name(text, moment, address);
     } else if (global) {
         add_map_string(text, map, global->name);

@@ -37,6 +37,10 @@ static void add_library_outcome(const struct narration *narration, word_t expect
     if (narration->after.step == recording->steps && !narration->after.instruction) {
         say(narration, recording->cut ? ", where the recording [ended|ends]"
                                       : ", where the program [ended|ends]");
+    } else if (switched_to(narration) != NO_STACK) {
+        say(narration, ", which [switched|switches] to stack %u and ", switched_to(narration));
+        say(narration, callback ? "[started|starts] " : "[went|goes] on at ");
+        add_destination(narration, after->pc, false);
     } else if (callback) {
         say(narration, ", which [called|calls] ");
         add_call_name(narration->text, recording, callback);
@@ -84,13 +88,16 @@ void narrate_return(const struct narration *narration)
     const struct state *before = &narration->before->state;
     word_t sp = before->general[REG_SP];
     bool is_own_slot = has_return_address(narration->call) && sp == narration->call->cfa - WORD;
+    bool is_guest = narration->call->origin == ORIGIN_SWITCH;
     say(narration, is_own_slot ? "RET [popped|pops] the return address"
+                   : is_guest  ? "RET [popped|pops] the address that this stack [had|has] ready"
                                : "RET [popped|pops] a word that is not the return address");
     word_t removed = narration->after.state.general[REG_SP] - sp - WORD;
     if (removed && !ran_library(narration))
         say(narration, ", [removed|removes] %" PRIuWORD " bytes of arguments", removed);
     say(narration, " and [went|goes] to ");
-    add_destination(narration, moment_word(narration->before, sp), true);
+    add_destination(narration, moment_word(narration->before, sp),
+                    !new_call(narration) || new_call(narration)->origin != ORIGIN_CONTEXT);
     if (ran_library(narration))
         add_library_outcome(narration, 0);
     TEXT(result, 300);

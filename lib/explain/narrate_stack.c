@@ -145,10 +145,22 @@ static void narrate_sp(const struct narration *narration)
         say(narration, "%s [was|is] set to 0x%" PRIxWORD, SP, sp_after(narration));
 }
 
+static void narrate_switch(const struct narration *narration)
+{
+    struct frame waiting;
+    say(narration, "%s [was|is] set to 0x%" PRIxWORD ", which [switched|switches] to stack %u", SP,
+        sp_after(narration), switched_to(narration));
+    if (frame_on_stack(&waiting, &narration->after, narration->call->stack))
+        say(narration, "; the frames on stack %u [waited|wait] as they [were|are]",
+            narration->call->stack);
+}
+
 bool narrate_stack(const struct narration *narration)
 {
     const struct map_instruction *instruction = narration->instruction;
-    if (instruction->operation == OPERATION_PUSH) {
+    if (switched_to(narration) != NO_STACK) {
+        narrate_switch(narration);
+    } else if (instruction->operation == OPERATION_PUSH) {
         narrate_push(narration);
     } else if (instruction->operation == OPERATION_POP) {
         narrate_pop(narration);

@@ -15,3 +15,9 @@ void say(const struct narration *narration, const char *words, ...)
     text_vprintf(narration->text, format->string, arguments);
     va_end(arguments);
 }
+
+uint32_t switched_to(const struct narration *narration)
+{
+    uint32_t stack = running_stack(narration->recording, &narration->after.state);
+    return stack == narration->call->stack ? NO_STACK : stack;
+}

@@ -17,6 +17,9 @@ struct narration {
 void say(const struct narration *narration, const char *words, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* The stack that the step switched to, or NO_STACK. */
+uint32_t switched_to(const struct narration *narration);
+
 /* Instructions that move the pc. */
 void narrate_call(const struct narration *narration);
 void narrate_return(const struct narration *narration);

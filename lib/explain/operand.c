@@ -84,7 +84,7 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
     if (find_holder(&holder, map, in_frame ? &frame : NULL, operand.address)) {
         add_part_name(text, map, holder, operand.size);
         const struct map_section *section = map_section_at(map, operand.address);
-        add_map_string(place, map, section ? section->name : 0);
+        add_map_string(place, map, section && !in_frame ? section->name : 0);
     } else if (in_frame) {
         add_slot_name(text, &frame, operand);
     } else {
@@ -92,7 +92,7 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
         text_printf(text, "0x%" PRIxWORD, operand.address);
         add_target_name(place, moment, operand.address);
     }
-    if (in_frame && !frame.is_innermost)
+    if (in_frame && !frame_is_running(&frame))
         add_call_name(place, moment->recording, frame.activation.call);
     if (place->length)
         text_printf(text, " in %s", place->string);

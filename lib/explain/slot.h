@@ -28,6 +28,7 @@ enum slot_detail {
     DETAIL_OUT_OF_SCOPE, /* `variable`'s place, while the pc is outside its block */
     DETAIL_PUSHED,       /* register `reg`, pushed for later */
     DETAIL_VARIADIC,     /* argument register `reg`, kept for va_arg */
+    DETAIL_PREPARED,     /* it was there when its function came from another stack */
     DETAIL_VLA_ADDRESS,  /* where `vla` starts */
     DETAIL_VLA_BOUND,    /* one of `vla`'s counts, or highest indexes */
 };

@@ -1,7 +1,8 @@
-/* The part of frame.h that says where a call is, and where it came from. */
+/* The part of frame.h that says where a call or a stack is, and where it came from. */
 #include "lib/explain/culprit.h"
 #include "lib/explain/names.h"
 #include "lib/explain/trampoline.h"
+#include "lib/explain/vla.h"
 
 /* An overwrite is drawn once it is done, when the pc may have reached the next line. This gives the
  * frame's instruction that has just done one, or NULL. */
@@ -32,6 +33,14 @@ static void add_origin(struct text *text, const struct frame *frame)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
+    if (call->origin == ORIGIN_SWITCH) {
+        text_add(text, ", come from another stack");
+        return;
+    }
+    if (call->stack != 0 && call->parent == NO_CALL && has_return_address(call)) {
+        text_printf(text, ", the first call on stack %u", call->stack);
+        return;
+    }
     if (!has_return_address(call)) {
         text_add(text, call->origin == ORIGIN_ENTRY ? ", the entry point" : ", reached by a jump");
         return;
@@ -59,4 +68,41 @@ void frame_title(struct text *text, const struct frame *frame)
     text_add(text, call->function == MAP_NONE ? "" : "()");
     add_position(text, frame);
     add_origin(text, frame);
+}
+
+/* What the memory of a later stack belongs to. */
+static void add_home(struct text *text, const struct moment *moment, const struct stack *stack)
+{
+    const struct recording *recording = moment->recording;
+    const struct map_global *global = map_global_at(&recording->map, stack->low);
+    const struct call *host =
+        stack->host == NO_CALL ? NULL : recording_call(recording, stack->host);
+    struct frame frame;
+    struct extent extent;
+    if (host && frame_on_stack(&frame, moment, host->stack) && frame_out_to(&frame, host->depth)) {
+        const struct map_variable *local =
+            variable_or_vla_at(&frame.activation, stack->low, &extent);
+        text_add(text, local ? "the variable " : "the frame");
+        add_map_string(text, &recording->map, local ? local->name : 0);
+        text_add(text, " of ");
+        add_call_name(text, recording, host);
+    } else if (global) {
+        text_add(text, "the global variable ");
+        add_map_string(text, &recording->map, global->name);
+    } else {
+        add_code_name(text, recording, stack->low, false);
+    }
+}
+
+void stack_title(struct text *text, const struct moment *moment, uint32_t stack)
+{
+    struct frame frame;
+    frame_on_stack(&frame, moment, stack);
+    text_printf(text, "Stack %u %s", stack, frame_is_running(&frame) ? "runs" : "waits in ");
+    if (!frame_is_running(&frame))
+        add_call_name(text, moment->recording, frame.activation.call);
+    TEXT(home, 300);
+    if (stack != 0)
+        add_home(home, moment, recording_stack(moment->recording, stack));
+    text_printf(text, home->length ? ". It lies in %s." : ".", home->string);
 }

@@ -1,5 +1,7 @@
 #include "lib/record/calls.h"
 
+#include "lib/record/variables.h"
+
 #define LONGEST_INSTRUCTION 15u
 
 static struct live_call *live_call_at(const struct call_stack *stack, uint32_t level)
@@ -26,6 +28,7 @@ static struct live_call *begin_call(struct call_stack *stack, enum origin origin
     *call = (struct call){
         .cfa = cfa,
         .function = function,
+        .stack = stack->number,
         .parent = NO_CALL,
         .far_parent = NO_CALL,
         .depth = 1,
@@ -47,6 +50,7 @@ static struct live_call *begin_call(struct call_stack *stack, enum origin origin
     live->index = recording->calls.count - 1;
     live->step = call->first;
     live->saved = 0;
+    live->is_host = false;
     live->lowest_save = cfa - WORD;
     return stack->top = live;
 }
@@ -54,7 +58,7 @@ static struct live_call *begin_call(struct call_stack *stack, enum origin origin
 void calls_enter(struct call_stack *stack, enum origin origin, uint32_t function,
                  const word_t *general)
 {
-    bool was_called = origin != ORIGIN_ENTRY && origin != ORIGIN_STRAY;
+    bool was_called = brings_return_address(origin);
     uint32_t callback =
         stack->top && origin != ORIGIN_LIBRARY ? stack->top->callback : stack->live.count;
     struct live_call *live =
@@ -65,11 +69,35 @@ void calls_enter(struct call_stack *stack, enum origin origin, uint32_t function
     keep_entry_values(live->entry, general);
 }
 
+/* The stacks that lie in a call's frame end with it. */
+static void end_call(struct recording *recording, const struct live_call *live)
+{
+    live->call->end = recording->states.count;
+    for (uint32_t number = 1; live->is_host && number < recording->stacks.count; number++) {
+        struct stack *guest = recording_stack(recording, number);
+        while (guest->host == live->index && guest->live.count) {
+            guest->live.count--;
+            end_call(recording, LIST_AT(&guest->live, struct live_call, guest->live.count));
+        }
+    }
+}
+
+static void find_top(struct call_stack *stack)
+{
+    stack->top = stack->live.count ? live_call_at(stack, stack->live.count - 1) : NULL;
+}
+
 static void leave(struct call_stack *stack)
 {
-    stack->top->call->end = stack->recording->states.count;
-    uint32_t count = --stack->live.count;
-    stack->top = count ? live_call_at(stack, count - 1) : NULL;
+    end_call(stack->recording, stack->top);
+    stack->live.count--;
+    find_top(stack);
+}
+
+static void leave_all(struct call_stack *stack)
+{
+    while (stack->top)
+        leave(stack);
 }
 
 /* Ends every call whose return address the stack pointer has passed, as after longjmp. */
@@ -195,31 +223,158 @@ static void follow_library(struct call_stack *stack, const struct step *step)
     }
 }
 
-void calls_follow(struct call_stack *stack, const struct step *step)
+static bool add_stack(struct recording *recording, word_t low, word_t high, struct live_call *host)
+{
+    struct stack *added = LIST_ADD(&recording->stacks, struct stack, &recording->arena);
+    if (added)
+        *added = (struct stack){low, high, .host = host ? host->index : NO_CALL};
+    if (host)
+        host->is_host = true;
+    return added;
+}
+
+bool calls_begin(struct call_stack *stack, struct recording *recording)
+{
+    *stack = (struct call_stack){.recording = recording};
+    return add_stack(recording, STACK_LIMIT, STACK_TOP, NULL);
+}
+
+/* The stack that ran keeps its calls, and those of the other come to life. */
+static void switch_stacks(struct call_stack *stack, const struct step *step, struct arrival arrival)
+{
+    struct recording *recording = stack->recording;
+    struct stack *old = recording_stack(recording, stack->number);
+    word_t sp = step->after.state.general[REG_SP];
+    struct pause *pause = LIST_ADD(&old->pauses, struct pause, &recording->arena);
+    if (!pause ||
+        (arrival.stack == recording->stacks.count && !add_stack(recording, sp, sp, arrival.host)))
+        return;
+    *pause = (struct pause){step->after.index, stack->top ? stack->top->index : NO_CALL,
+                            stack->top ? stack->top->step : NO_STEP, step_last_sp(step)};
+    old->live = stack->live;
+    stack->number = arrival.stack;
+    stack->live = recording_stack(recording, arrival.stack)->live;
+    find_top(stack);
+}
+
+/* A function that waits in a switch has kept its stack pointer, or that of its CALL. */
+static bool is_prepared_anew(const struct call_stack *stack, uint32_t function, word_t sp)
+{
+    const struct live_call *top = stack->top;
+    return stack->number != 0 && top && top->call->function == function &&
+           top->call->cfa - sp > WORD &&
+           sp != states_get(&stack->recording->states, top->step).general[REG_SP];
+}
+
+/* An own instruction has moved the stack pointer to another stack. If that one waits in the same
+ * function, its call goes on. Otherwise the function is a guest there, until it leaves. */
+static void follow_switch(struct call_stack *stack, const struct step *step, struct arrival arrival)
+{
+    uint32_t function = stack->top->call->function;
+    bool was_guest = stack->top->call->origin == ORIGIN_SWITCH;
+    word_t sp = step->after.state.general[REG_SP];
+    stack->top->step = step->number;
+    if (was_guest && step_last_sp(step) >= stack->top->call->cfa)
+        leave(stack);
+    switch_stacks(stack, step, arrival);
+    if (!was_guest && is_prepared_anew(stack, function, sp))
+        leave_all(stack);
+    unwind(stack, sp);
+    if (!stack->top || stack->top->call->function != function)
+        calls_enter(stack, ORIGIN_SWITCH, function, step->after.state.general);
+}
+
+/* A guest goes on to `next`, in another function: into a call that waits, or to start a new one. */
+static void follow_guest(struct call_stack *stack, const struct map_instruction *next,
+                         const word_t *general)
+{
+    const struct recording *recording = stack->recording;
+    const struct map_function *function = &recording->map.functions[next->function];
+    word_t word = history_word(&recording->history, recording->states.count, general[REG_SP]);
+    bool expects_call = function->flags & (FUNCTION_HAS_DEBUG_INFO | FUNCTION_HAS_CFI) ||
+                        code_at(&recording->code, word);
+    if (function->place == next->place && expects_call) {
+        while (stack->top && (stack->number != 0 || stack->top->call->origin == ORIGIN_SWITCH))
+            leave(stack);
+        calls_enter(stack, ORIGIN_CONTEXT, next->function, general);
+    } else if (!resume(stack, next->function)) {
+        if (stack->top)
+            leave(stack);
+        calls_enter(stack, ORIGIN_SWITCH, next->function, general);
+    }
+}
+
+static void follow_departure(struct call_stack *stack, const struct step *step,
+                             struct arrival arrival)
+{
+    const struct passage *passage = &step->passage;
+    word_t sp = step->after.state.general[REG_SP];
+    if (arrival.stack != stack->number)
+        switch_stacks(stack, step, arrival);
+    if (arrival.is_afresh)
+        leave_all(stack);
+    /* The program may end in a library that has gone to another stack. */
+    if (passage->ran_library &&
+        (stack->number == 0 || sp <= recording_stack(stack->recording, stack->number)->high))
+        unwind(stack, sp);
+    if (!passage->is_unfinished)
+        follow_library(stack, step);
+    else if (stack->recording->outcome.ending == ENDED_BY_EXIT)
+        drop_left_behind(stack, step);
+}
+
+static void follow_step(struct call_stack *stack, const struct step *step, struct arrival arrival)
 {
     unsigned operation = step->instruction->operation;
-    const struct passage *passage = &step->passage;
-    if (operation == OPERATION_CALL || operation == OPERATION_RETURN || passage->has_left)
+    struct call *call = stack->top->call;
+    /* What a guest pops was put there for it, and is its frame. */
+    if (call->origin == ORIGIN_SWITCH && call->saves == NO_SAVE &&
+        step->left->general[REG_SP] - call->cfa <= GENERAL_REGISTERS * WORD)
+        call->cfa = step->left->general[REG_SP];
+    if (operation == OPERATION_CALL || operation == OPERATION_RETURN || step->passage.has_left)
         stack->top->step = step->number;
     if (operation == OPERATION_RETURN)
         follow_return(stack, step);
-    else if (step_hands_over(step, stack->top->call))
+    else if (step_hands_over(step, call))
         leave(stack);
-
-    if (passage->has_left) {
-        if (passage->ran_library)
-            unwind(stack, step->after.state.general[REG_SP]);
-        if (!passage->is_unfinished)
-            follow_library(stack, step);
-        else if (stack->recording->outcome.ending == ENDED_BY_EXIT)
-            drop_left_behind(stack, step);
+    if (step->passage.has_left) {
+        follow_departure(stack, step, arrival);
         return;
     }
+
     const struct map_instruction *next = code_at(&stack->recording->code, step->left->pc);
     uint32_t function = next ? next->function : MAP_NONE;
     if (operation == OPERATION_CALL)
         calls_enter(stack, ORIGIN_CALL, function, step->left->general);
-    else if (!stack->top || stack->top->call->function != function)
+    else if (stack->top && stack->top->call->function == function)
+        return;
+    else if (next && (call->origin == ORIGIN_SWITCH || (stack->number != 0 && !stack->top)))
+        follow_guest(stack, next, step->left->general);
+    else
         (operation == OPERATION_RETURN ? follow_stray_return : follow_jump)(stack, function,
                                                                             step->left->general);
+}
+
+static void note_reach(const struct call_stack *stack, const struct step *step)
+{
+    struct stack *running = recording_stack(stack->recording, stack->number);
+    const struct call *call = stack->top->call;
+    word_t low = step->after.state.general[REG_SP] - call->red_zone;
+    if (low < running->low && call->cfa - low < STACK_SIZE &&
+        step->instruction->operation != OPERATION_LEAVE && !step->passage.is_unfinished)
+        running->low = low;
+    if (call->parent == NO_CALL && call->origin != ORIGIN_STRAY)
+        running->high = MAX(running->high, call->first == step->after.index
+                                               ? call_declared_end(stack->recording, call)
+                                               : call->cfa);
+}
+
+void calls_follow(struct call_stack *stack, const struct step *step, struct arrival arrival)
+{
+    if (arrival.stack != stack->number && !step->passage.has_left)
+        follow_switch(stack, step, arrival);
+    else
+        follow_step(stack, step, arrival);
+    if (stack->number != 0 && stack->top)
+        note_reach(stack, step);
 }

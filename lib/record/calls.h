@@ -2,6 +2,7 @@
  * holds, so it stays true when the stack is smashed. */
 #pragma once
 
+#include "lib/record/stacks.h"
 #include "lib/record/step.h"
 
 #define CALLEE_SAVED_COUNT __builtin_popcount(CALLEE_SAVED)
@@ -13,22 +14,35 @@ struct live_call {
     uint32_t step;      /* its latest step that called or left own code */
     uint32_t callback;  /* the level of the innermost call up to it that a library made, or 0 */
     uint32_t saved;     /* bit n: register n is in a live save */
+    bool is_host;       /* another stack lies in its frame */
     word_t lowest_save; /* the address of its lowest live save; else of its return address */
     word_t entry[CALLEE_SAVED_COUNT]; /* what it must give back: see entry_index */
 };
 
+/* The stack that runs. */
 struct call_stack {
     struct recording *recording;
+    uint32_t number;
     struct list live;      /* of struct live_call, outermost first */
     struct live_call *top; /* NULL when there is none */
 };
+
+/* The stack that a step leads to: see arrival.h. */
+struct arrival {
+    uint32_t stack;         /* one past the last for a new one, */
+    struct live_call *host; /* which may lie in this call's frame */
+    bool is_afresh;         /* its old calls are over */
+};
+
+/* Makes stack 0. False when memory has run out. */
+bool calls_begin(struct call_stack *stack, struct recording *recording);
 
 /* A new innermost call begins in the coming state, which has these general registers. */
 void calls_enter(struct call_stack *stack, enum origin origin, uint32_t function,
                  const word_t *general);
 
 /* Ends and begins calls as a step does. Its writes are in the history already. */
-void calls_follow(struct call_stack *stack, const struct step *step);
+void calls_follow(struct call_stack *stack, const struct step *step, struct arrival arrival);
 
 /* A callee-saved register's place among a call's: bx, bp, then si and di or r12 to r15. */
 static inline unsigned entry_index(unsigned reg)

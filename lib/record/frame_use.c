@@ -97,9 +97,9 @@ static void note_access(const struct use *use, const struct map_access *access)
     struct call *call = use->top->call;
     word_t address = access_address(&use->recording->map, access, &step->before);
     word_t sp = step->before.general[REG_SP];
-    if (!is_on_stack(address))
+    if (call->cfa + ARGUMENTS_READ_LIMIT - address > STACK_SIZE)
         return;
-    if (is_on_stack(sp) && address < sp && sp - address <= RED_ZONE) {
+    if (sp <= call->cfa && address < sp && sp - address <= RED_ZONE) {
         call->red_zone = (uint8_t)MAX(call->red_zone, sp - address);
         call->red_zone_from = MIN(call->red_zone_from, step->number + 1);
     }

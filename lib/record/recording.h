@@ -17,12 +17,15 @@ enum origin {
     ORIGIN_TAIL,    /* a jump from another function, whose frame it took over */
     ORIGIN_ENTRY,   /* the entry point: there is no return address */
     ORIGIN_STRAY,   /* control arrived in a way that no calling convention has */
+    ORIGIN_SWITCH,  /* it moved the stack pointer here from another stack, and goes on here */
+    ORIGIN_CONTEXT, /* such a function went on to it, as the first call on its stack */
 };
 
 /* One activation of a function. Calls are numbered in the order in which they began. */
 struct call {
     word_t cfa;             /* the stack pointer before the CALL */
     uint32_t function;      /* MAP_NONE for code that the map does not know, such as a trampoline */
+    uint32_t stack;         /* see stacks.h */
     uint32_t parent;        /* or NO_CALL */
     uint32_t far_parent;    /* up to FAR_PARENT_SPAN levels out, for crossing deep stacks */
     uint32_t depth;         /* 1 without a parent */
@@ -57,8 +60,9 @@ struct recording {
     struct arena arena;
     struct states states;
     struct history history;
-    struct list calls; /* of struct call */
-    struct list saves; /* of struct save */
+    struct list calls;  /* of struct call */
+    struct list saves;  /* of struct save */
+    struct list stacks; /* of struct stack */
     struct output output;
 
     uint32_t steps;
@@ -96,9 +100,14 @@ static inline uint32_t call_flags(const struct recording *recording, const struc
     return call->function == MAP_NONE ? 0 : recording->map.functions[call->function].flags;
 }
 
+static inline bool brings_return_address(enum origin origin)
+{
+    return origin != ORIGIN_ENTRY && origin != ORIGIN_STRAY && origin != ORIGIN_SWITCH;
+}
+
 static inline bool has_return_address(const struct call *call)
 {
-    return call->origin != ORIGIN_ENTRY && call->origin != ORIGIN_STRAY;
+    return brings_return_address(call->origin);
 }
 
 /* Distant addresses share a bit, which errs on the side of "taken". */

@@ -1,5 +1,6 @@
 #include "lib/record/replay.h"
 
+#include "lib/record/arrival.h"
 #include "lib/record/frame_use.h"
 
 static void replay_page(struct history *history, const uint8_t *event, uint32_t stamp)
@@ -70,17 +71,19 @@ static bool replay_start(struct call_stack *stack, struct step *step)
 static bool replay(struct recording *recording)
 {
     const uint8_t *end = recording->states.tape.data + recording->states.tape.size;
-    struct call_stack stack = {.recording = recording};
+    struct call_stack stack;
     struct step step;
-    if (!replay_start(&stack, &step))
+    if (!calls_begin(&stack, recording) || !replay_start(&stack, &step))
         return false;
     while (step.after.next < end && !step.passage.is_unfinished) {
         step_read(&step, recording);
         if (step.passage.has_stores || step.passage.has_pages)
             replay_memory(recording, &step);
         if (step_completed(&step)) {
-            note_frame_use(recording, stack.top, &step);
-            calls_follow(&stack, &step);
+            struct arrival arrival = find_arrival(&stack, &step);
+            if (arrival.stack == stack.number || step.passage.has_left)
+                note_frame_use(recording, stack.top, &step);
+            calls_follow(&stack, &step, arrival);
         }
         if (!add_state(&stack, &step))
             return false;

@@ -42,6 +42,12 @@ static inline bool step_completed(const struct step *step)
     return step->passage.has_left || !step->passage.is_unfinished;
 }
 
+/* The stack pointer before whatever may have moved it to another stack. */
+static inline word_t step_last_sp(const struct step *step)
+{
+    return (step->passage.has_left ? step->left : &step->before)->general[REG_SP];
+}
+
 /* Whether it jumped to a library with the frame gone, and so left the call's RET to that. */
 static inline bool step_hands_over(const struct step *step, const struct call *call)
 {
@@ -59,7 +65,7 @@ static inline uint32_t step_taken_bit(const struct step *step, const struct call
         return 0;
     word_t address =
         target < GENERAL_REGISTERS ? step->left->general[target] : step->before.general[REG_SP];
-    return is_on_stack(address) && address < call->cfa ? address_bit(call, address) : 0;
+    return call->cfa - address - 1 < STACK_SIZE ? address_bit(call, address) : 0;
 }
 
 #define FOR_EACH_EVENT(event, step)                                                                \

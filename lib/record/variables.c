@@ -1,5 +1,7 @@
 #include "lib/record/variables.h"
 
+#define SHADOW_SPACE 32u
+
 void activation_at(struct activation *activation, const struct recording *recording,
                    const struct call *call, uint32_t step)
 {
@@ -16,10 +18,32 @@ const struct map_variable *activation_variables(const struct activation *activat
 {
     const struct map *map = &activation->recording->map;
     struct map_span span = {0, 0};
-    if (activation->call->function != MAP_NONE)
+    if (activation->call->function != MAP_NONE && activation->call->origin != ORIGIN_SWITCH)
         span = map->functions[activation->call->function].variables;
     *count = span.count;
     return map->variables + span.first;
+}
+
+word_t call_declared_end(const struct recording *recording, const struct call *call)
+{
+    const struct map *map = &recording->map;
+    if (call->function == MAP_NONE || call->origin == ORIGIN_SWITCH)
+        return call->cfa;
+    const struct map_function *function = &map->functions[call->function];
+    word_t size = function->flags & FUNCTION_MS_ABI ? SHADOW_SPACE : 0;
+    for (uint32_t i = 0; i < function->variables.count; i++) {
+        const struct map_variable *variable = &map->variables[function->variables.first + i];
+        for (uint32_t row = 0; row < variable->incoming.count; row++) {
+            const struct map_location *location = &map->locations[variable->incoming.first + row];
+            if (location->where != WHERE_CFA || location->offset < 0)
+                continue;
+            uint32_t length = location->indirect     ? WORD
+                              : location->piece_size ? location->piece_size
+                                                     : map->types[variable->type].size;
+            size = MAX(size, (word_t)location->offset + MIN(length, STACK_SIZE));
+        }
+    }
+    return call->cfa + align_up(size, WORD);
 }
 
 bool block_is_open(const struct activation *activation, uint32_t block)

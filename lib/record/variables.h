@@ -19,6 +19,9 @@ void activation_at(struct activation *activation, const struct recording *record
 const struct map_variable *activation_variables(const struct activation *activation,
                                                 uint32_t *count);
 
+/* The first address above the stack arguments that a call declares. */
+word_t call_declared_end(const struct recording *recording, const struct call *call);
+
 static inline bool pc_is_in(const struct activation *activation, uint32_t low, uint32_t high)
 {
     word_t place = activation->state.pc - activation->recording->map.base;

@@ -193,10 +193,11 @@ struct row row_part(const struct row *row, uint32_t offset, uint32_t size)
 
 const struct row *row_at(const struct row *rows, uint32_t count, word_t address)
 {
+    const struct row *found = NULL;
     for (const struct row *row = rows; row < rows + count; row++)
-        if (address - row->address < row->size)
-            return row;
-    return NULL;
+        if (address - row->address < row->size && (!found || row->size < found->size))
+            found = row;
+    return found;
 }
 
 /* The four that every course names, and any other that has a variable. */

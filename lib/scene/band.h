@@ -9,9 +9,10 @@
 enum row_kind {
     ROW_SLOT,
     ROW_GLOBAL,
-    ROW_DEAD,   /* bytes of the stack that no frame owns any more */
-    ROW_HELD,   /* a value in a register */
-    ROW_REMARK, /* words in place of a box */
+    ROW_DEAD,    /* bytes of the stack that no frame owns any more */
+    ROW_HELD,    /* a value in a register */
+    ROW_REMARK,  /* words in place of a box */
+    ROW_HEADING, /* a sentence on the bands below it */
 };
 
 enum mark {
@@ -42,12 +43,16 @@ struct row {
             const char *words;
             word_t count; /* stands before the words, unless it is 0 */
         } remark;
+        struct {
+            void (*add)(struct text *text, const struct moment *moment, uint32_t number);
+            uint32_t number;
+        } heading;
     };
 };
 
 enum band_kind {
     BAND_FRAME,
-    BAND_REMARK, /* one remark: folded frames, the library's frames, no call at all */
+    BAND_REMARK, /* a heading, or one remark: folded frames, the library's frames */
     BAND_DEAD,
     BAND_REGISTERS,
     BAND_SECTION,
@@ -91,18 +96,19 @@ struct row dead_row_to_be_read(const struct band *band);
  */
 struct row row_part(const struct row *row, uint32_t offset, uint32_t size);
 
-/* The one of `count` rows that holds `address`, or NULL. */
+/* The one of `count` rows that holds `address`, or NULL. Where a stack lies in a variable, two do:
+ * this is the smaller. */
 const struct row *row_at(const struct row *rows, uint32_t count, word_t address);
 
 /* Whether a list of the program's sections has this one. */
 bool section_is_listed(const struct map *map, const struct map_section *section);
 
+static inline bool has_box(const struct row *row)
+{
+    return row->kind != ROW_REMARK && row->kind != ROW_HEADING;
+}
+
 static inline bool is_pointer(const struct map *map, uint32_t type)
 {
     return type != MAP_NONE && map->types[type].kind == TYPE_POINTER;
 }
-
-/* fold.c. Fills `depths` with those of at most `budget` frames, innermost first, and returns how
- * many. A long recursion is folded in any case. Of what is still too deep the inner end stays, and
- * the outermost frames get a sixteenth of the budget, which is at least 16. */
-unsigned shown_depths(const struct moment *moment, uint32_t *depths, unsigned budget);

@@ -1,5 +1,4 @@
-/* Which frames of a deep stack a picture shows. */
-#include "lib/scene/band.h"
+#include "lib/scene/fold.h"
 
 /* A recursion is folded where a cycle of up to this many calls repeats, and the fold would hide at
  * least FOLD_MINIMUM frames. */
@@ -56,38 +55,73 @@ static uint32_t end_of_repeats(const struct recording *recording, uint32_t index
 }
 
 /* Frames are drawn FOLD_SHOWN times over before their repeats are folded. */
-static bool was_just_shown(const struct moment *moment, const struct call *call, uint32_t period)
+static bool was_just_shown(const struct recording *recording, uint32_t innermost,
+                           const struct call *call, uint32_t period)
 {
-    const struct recording *recording = moment->recording;
     uint32_t depth = call->depth + FOLD_SHOWN * period;
     const struct call *inner =
-        recording_call(recording, call_ancestor(recording, (uint32_t)moment->state.call, depth));
+        recording_call(recording, call_ancestor(recording, innermost, depth));
     return inner->depth == depth && inner->function == call->function;
 }
 
 /* The depth of the next frame worth drawing, from call `index` out. */
-static uint32_t skip_repeats(const struct moment *moment, uint32_t index)
+static uint32_t skip_repeats(const struct recording *recording, uint32_t innermost, uint32_t index)
 {
-    const struct call *call = recording_call(moment->recording, index);
+    const struct call *call = recording_call(recording, index);
     for (uint32_t period = 1; period <= FOLD_PERIOD && call->depth > FOLD_MINIMUM; period++) {
-        if (!was_just_shown(moment, call, period))
+        if (!was_just_shown(recording, innermost, call, period))
             continue;
-        uint32_t end = end_of_repeats(moment->recording, index, period);
+        uint32_t end = end_of_repeats(recording, index, period);
         if (end + FOLD_MINIMUM <= call->depth + 1)
             return end - 1;
     }
     return call->depth;
 }
 
-unsigned shown_depths(const struct moment *moment, uint32_t *depths, unsigned budget)
+/* Fills `depths`, innermost first, and returns how many there are. */
+static unsigned choose_depths(const struct recording *recording, uint32_t innermost,
+                              uint32_t *depths, unsigned budget)
 {
-    const struct recording *recording = moment->recording;
     unsigned count = 0, outermost = budget / OUTERMOST_SHARE;
-    for (uint32_t index = (uint32_t)moment->state.call; index != NO_CALL; count++) {
+    for (uint32_t index = innermost; index != NO_CALL; count++) {
         uint32_t depth = recording_call(recording, index)->depth;
-        depths[count] =
-            count + outermost < budget ? skip_repeats(moment, index) : MIN(depth, outermost);
+        depths[count] = count + outermost < budget ? skip_repeats(recording, innermost, index)
+                                                   : MIN(depth, outermost);
         index = recording_call(recording, call_ancestor(recording, index, depths[count]))->parent;
     }
     return count;
+}
+
+void shown_begin(struct shown *shown, const struct moment *moment, unsigned budget)
+{
+    *shown = (struct shown){.stack = NO_STACK, .moment = moment, .budget = budget, .spare = budget};
+}
+
+bool shown_next_stack(struct shown *shown)
+{
+    const struct recording *recording = shown->moment->recording;
+    while (++shown->stack < recording->stacks.count) {
+        if (!frame_on_stack(&shown->frame, shown->moment, shown->stack))
+            continue;
+        bool waits = !frame_is_running(&shown->frame);
+        if (waits && ++shown->waiting > WAITING_STACKS)
+            continue;
+        shown->left = choose_depths(recording, shown->frame.index, shown->depths,
+                                    waits ? WAITING_BUDGET : shown->budget);
+        if (waits && shown->left > shown->spare)
+            shown->left = 0;
+        shown->spare -= waits ? shown->left : 0;
+        return true;
+    }
+    return false;
+}
+
+bool shown_next_frame(struct shown *shown)
+{
+    if (!shown->left)
+        return false;
+    uint32_t depth = shown->depths[--shown->left], above = shown->frame.activation.call->depth;
+    shown->folded = depth > above ? depth - above - 1 : depth - 1;
+    return frame_on_stack(&shown->frame, shown->moment, shown->stack) &&
+           frame_out_to(&shown->frame, depth);
 }

@@ -24,21 +24,38 @@ static void add_remark(struct scene *scene, word_t count, const char *words)
     add_row(scene, (struct row){ROW_REMARK, .type = MAP_NONE, .remark = {words, count}});
 }
 
-static void add_frames(struct scene *scene)
+static void add_heading(struct scene *scene, struct row row)
 {
-    uint32_t depths[SCENE_FRAMES], above = 0;
-    for (unsigned i = shown_depths(scene->moment, depths, SCENE_FRAMES); i--; above = depths[i]) {
-        struct frame frame;
-        frame_at_depth(&frame, scene->moment, depths[i]);
-        if (depths[i] > above + 1)
-            add_remark(scene, depths[i] - above - 1, "frames left out");
-        if (frame.library_above)
-            add_remark(scene, frame.library_above, "bytes of library frames");
+    add_band(scene, BAND_REMARK);
+    row.kind = ROW_HEADING;
+    row.type = MAP_NONE;
+    add_row(scene, row);
+}
+
+static void add_frames(struct scene *scene, struct shown *shown)
+{
+    while (shown_next_frame(shown)) {
+        if (shown->folded)
+            add_remark(scene, shown->folded, "frames left out");
+        if (shown->frame.library_above)
+            add_remark(scene, shown->frame.library_above, "bytes of library frames");
         struct band *band = add_band(scene, BAND_FRAME);
-        frame_band(band, band->rows, &frame);
+        frame_band(band, band->rows, &shown->frame);
         scene->row_count += band->count;
     }
-    if (!above)
+}
+
+static void add_stacks(struct scene *scene)
+{
+    struct shown shown;
+    for (shown_begin(&shown, scene->moment, MOST_BUDGET); shown_next_stack(&shown);) {
+        if (has_several_stacks(scene->moment))
+            add_heading(scene, (struct row){.heading = {stack_title, shown.stack}});
+        add_frames(scene, &shown);
+    }
+    if (shown.waiting > WAITING_STACKS)
+        add_remark(scene, shown.waiting - WAITING_STACKS, "more stacks wait");
+    if (scene->moment->state.call == NO_CALL)
         add_remark(scene, 0, "no call is in progress");
 }
 
@@ -190,7 +207,7 @@ void scene_build(struct scene *scene, const struct moment *moment, enum globals_
 {
     scene->moment = moment;
     scene->band_count = scene->row_count = scene->arrow_count = scene->lane_count = 0;
-    add_frames(scene);
+    add_stacks(scene);
     add_dead_stack(scene);
     add_registers(scene);
     add_globals(scene, globals);

@@ -1,17 +1,21 @@
 /* All that a picture of the stack at one step holds, for a view that shows it at once. From the
- * top: the frames, dead stack that a pointer leads to, the innermost call's registers, and globals.
+ * top: the frames of each stack, dead stack that a pointer leads to, the innermost call's
+ * registers, and globals.
  */
 #pragma once
 
 #include "lib/scene/band.h"
+#include "lib/scene/fold.h"
 
 /* docs/pictures.md states these. */
-#define SCENE_FRAMES    48u
 #define SCENE_GLOBALS   128u /* the first by address */
 #define SCENE_DEAD_ROWS 128u
 
-#define SCENE_BANDS (3 * SCENE_FRAMES + 2 + SCENE_GLOBALS)
-#define SCENE_ROWS  (SCENE_FRAMES * (BAND_ROWS + 2) + SCENE_DEAD_ROWS + HELD_LIMIT + SCENE_GLOBALS)
+#define SCENE_FRAMES  (2 * MOST_BUDGET)
+#define SCENE_REMARKS (2 * SCENE_FRAMES + WAITING_STACKS + 3)
+#define SCENE_BANDS   (SCENE_FRAMES + SCENE_REMARKS + 2 + SCENE_GLOBALS)
+#define SCENE_ROWS                                                                                 \
+    (SCENE_FRAMES * BAND_ROWS + SCENE_REMARKS + SCENE_DEAD_ROWS + HELD_LIMIT + SCENE_GLOBALS)
 
 /* Each includes those before it. */
 enum globals_shown {

@@ -17,8 +17,11 @@ static const struct map *map_of(const struct band *band)
 
 const char *row_kind_name(const struct row *row)
 {
-    static const char *const names[] = {
-        [ROW_GLOBAL] = "global", [ROW_DEAD] = "dead", [ROW_HELD] = "held", [ROW_REMARK] = "remark"};
+    static const char *const names[] = {[ROW_GLOBAL] = "global",
+                                        [ROW_DEAD] = "dead",
+                                        [ROW_HELD] = "held",
+                                        [ROW_REMARK] = "remark",
+                                        [ROW_HEADING] = "heading"};
     return row->kind == ROW_SLOT ? slot_kind_name(row->slot.kind) : names[row->kind];
 }
 
@@ -35,7 +38,7 @@ void row_place(struct text *text, const struct row *row)
 {
     if (row->kind == ROW_HELD)
         held_place(text, &row->held);
-    else if (row->kind != ROW_REMARK)
+    else if (has_box(row))
         text_printf(text, "%08" PRIxWORD, row->address);
 }
 
@@ -97,7 +100,7 @@ void row_label(struct text *text, const struct row *row)
         add_declaration(text, map, row->type, row->global->name);
     else if (row->kind == ROW_HELD && row->held.variable)
         add_declaration(text, map, row->held.variable->type, row->held.variable->name);
-    else if (row->kind != ROW_REMARK)
+    else if (has_box(row))
         text_add(text, row->kind == ROW_HELD ? "static chain" : "left behind");
 }
 
@@ -158,8 +161,10 @@ bool row_value(struct text *text, const struct row *row)
         add_slot_value(value, row);
     else if (row->kind == ROW_HELD)
         held_value(value, &row->band->frame, &row->held);
-    else if (row->kind != ROW_REMARK)
+    else if (has_box(row))
         add_value_at(value, row->band->moment, row->type, row->address, row->size);
+    else if (row->kind == ROW_HEADING)
+        row->heading.add(value, row->band->moment, row->heading.number);
     else if (row->remark.count)
         text_printf(value, "%" PRIuWORD " %s", row->remark.count, row->remark.words);
     else
@@ -223,7 +228,7 @@ bool band_detail(struct text *text, const struct band *band, unsigned index)
     const struct frame *frame = &band->frame;
     struct held held[HELD_LIMIT];
     if (band->kind != BAND_FRAME ||
-        (index && (frame->is_innermost || index > frame_held(frame, held))))
+        (index && (frame_is_running(frame) || index > frame_held(frame, held))))
         return false;
     if (index)
         add_mention(text, band, &held[index - 1]);

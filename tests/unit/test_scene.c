@@ -128,17 +128,27 @@ static void repetitions_are_folded(void **state)
     assert_string_equal(outline(), "main factorial factorial factorial factorial");
 }
 
+/* Fills `depths`, outermost first, and returns how many there are. */
+static unsigned shown_depths(const struct moment *moment, uint32_t *depths, unsigned budget)
+{
+    struct shown shown;
+    unsigned count = 0;
+    for (shown_begin(&shown, moment, budget); shown_next_stack(&shown);)
+        while (shown_next_frame(&shown))
+            depths[count++] = shown.frame.activation.call->depth;
+    return count;
+}
+
 static void any_other_deep_stack_keeps_both_ends_within_the_budget(void **state)
 {
     (void)state;
-    uint32_t depths[128];
+    uint32_t depths[MOST_BUDGET];
     const struct moment *deepest = look_at("folds", "five_end");
-    assert_int_equal(shown_depths(deepest, depths, 128), 102);
     assert_int_equal(shown_depths(deepest, depths, 48), 48);
-    assert_int_equal(depths[0], 102);
-    assert_memory_equal(&depths[44], ((uint32_t[]){58, 3, 2, 1}), 4 * sizeof *depths);
+    assert_int_equal(depths[47], 102);
+    assert_memory_equal(depths, ((uint32_t[]){1, 2, 3, 58}), 4 * sizeof *depths);
     assert_int_equal(shown_depths(deepest, depths, 24), 24);
-    assert_memory_equal(&depths[22], ((uint32_t[]){80, 1}), 2 * sizeof *depths);
+    assert_memory_equal(depths, ((uint32_t[]){1, 80}), 2 * sizeof *depths);
 }
 
 static void only_a_leaf_on_x86_64_has_a_red_zone(void **state)
@@ -240,7 +250,7 @@ static void check_rows(void)
     for (const struct row *row = scene.rows; row < scene.rows + scene.row_count; row++) {
         assert_true(row >= row->band->rows && row < row->band->rows + row->band->count);
         assert_true(row->marks & MARK_UNWRITTEN || *value_of(row));
-        assert_int_equal(!*said(row_label, row), row->kind == ROW_REMARK);
+        assert_int_equal(!*said(row_label, row), !has_box(row));
         assert_int_equal(row->kind == ROW_DEAD, is_dead_stack(scene.moment, row->address));
         if (row->marks & MARK_RED_ZONE && row->size)
             assert_true(row->address + row->size <= general[REG_SP]);

@@ -3,7 +3,7 @@
 /* exported showStack, showDetail */
 
 function rowNode({address, size, kind, classes, tag, place, offset, label, note, value, code}) {
-  if (kind === 'remark') return element('div', 'remark', value);
+  if (kind === 'remark' || kind === 'heading') return element('div', kind, value);
   const node = element(
       'div', `row ${kind} ${classes}`, element('div', 'tags', tag && element('span', 'tag', tag)),
       element('div', 'address', place), element('div', 'offset', offset),

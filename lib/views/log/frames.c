@@ -2,6 +2,7 @@
 #include "lib/explain/chain.h"
 #include "lib/explain/names.h"
 #include "lib/explain/trampoline.h"
+#include "lib/scene/fold.h"
 #include "lib/scene/words.h"
 #include "lib/views/log/parts.h"
 
@@ -146,31 +147,44 @@ void print_frame(const struct frame *frame, bool intel)
     print_bands(frame, "", intel);
 }
 
-static void print_fold(const struct moment *moment, uint32_t outer_depth, uint32_t inner_depth)
+static void print_fold(const struct shown *shown)
 {
-    struct frame frame;
+    struct frame frame = shown->frame;
     TEXT(line, 400);
-    frame_at_depth(&frame, moment, inner_depth - 1);
-    text_printf(line, "%u more frames, folded; the innermost is ", inner_depth - outer_depth - 1);
-    add_call_name(line, moment->recording, frame.activation.call);
+    frame_outer(&frame);
+    text_printf(line, "%u more frames, folded; the innermost is ", shown->folded);
+    add_call_name(line, shown->moment->recording, frame.activation.call);
     text_add(line, "'s ...");
     print_wrapped("... ", line->string);
 }
 
+static void print_frames(struct shown *shown, bool intel)
+{
+    for (const char *base = ""; shown_next_frame(shown);) {
+        if (shown->folded)
+            print_fold(shown);
+        if (shown->frame.library_above)
+            print("... %" PRIuWORD " bytes of the library's frames ...\n",
+                  shown->frame.library_above);
+        print_frame_title(&shown->frame);
+        base = print_bands(&shown->frame, base, intel);
+    }
+}
+
 void print_stack(const struct moment *moment, bool intel)
 {
-    uint32_t depths[STACK_FRAMES], above = 0;
-    const char *base = "";
-    for (unsigned i = shown_depths(moment, depths, STACK_FRAMES); i--; above = depths[i]) {
-        struct frame frame;
-        if (depths[i] > above + 1)
-            print_fold(moment, above, depths[i]);
-        frame_at_depth(&frame, moment, depths[i]);
-        if (frame.library_above)
-            print("... %" PRIuWORD " bytes of the library's frames ...\n", frame.library_above);
-        print_frame_title(&frame);
-        base = print_bands(&frame, base, intel);
+    struct shown shown;
+    for (shown_begin(&shown, moment, STACK_FRAMES); shown_next_stack(&shown);) {
+        if (has_several_stacks(moment)) {
+            TEXT(title, 600);
+            stack_title(title, moment, shown.stack);
+            print("\n");
+            print_wrapped("", title->string);
+        }
+        print_frames(&shown, intel);
     }
+    if (shown.waiting > WAITING_STACKS)
+        print("... %u more stacks wait ...\n", shown.waiting - WAITING_STACKS);
 }
 
 void print_calls(const struct moment *moment)

@@ -117,10 +117,9 @@ static void json_frame(const struct frame *frame)
     print("]");
 }
 
-/* `calls` and `depth`. */
-static void json_calls(const struct moment *moment)
+/* `calls` and `depth`, from the innermost call, which may be NO_CALL. */
+static void json_calls(uint32_t index)
 {
-    uint32_t index = (uint32_t)moment->state.call;
     print(",\"depth\":%u,\"calls\":[",
           index == NO_CALL ? 0 : recording_call(recording, index)->depth);
     for (unsigned i = 0; index != NO_CALL && i < CALLS_LIMIT; i++) {
@@ -169,7 +168,8 @@ static void on_step(const struct moment *moment)
     add_instruction_text(text, moment, moment->state.pc, intel);
     json_string("text", text->string);
     add_registers(&moment->state);
-    json_calls(moment);
+    print(",\"stack\":%u", call->stack);
+    json_calls(frame.index);
     json_frame(&frame);
     text_truncate(text, 0);
     step_sentence(text, moment, TENSE_PAST);
@@ -177,19 +177,35 @@ static void on_step(const struct moment *moment)
     end_record();
 }
 
-/* `frames`: the live frames, innermost first. */
+/* `stack`, its calls, and `frames` from `frame` outward. That is NULL where no call is live. */
+static void json_stack(struct frame *frame, unsigned limit)
+{
+    print("\"stack\":%u", frame ? frame->activation.call->stack : 0);
+    json_calls(frame ? frame->index : NO_CALL);
+    print(",\"frames\":[");
+    for (unsigned i = 0; frame && i < limit && (i == 0 || frame_outer(frame)); i++) {
+        print("%s{\"depth\":%u", i ? "," : "", frame->activation.call->depth);
+        json_string("function", call_name(recording, frame->activation.call));
+        json_position(&recording->map,
+                      map_instruction_at(&recording->map, frame->activation.state.pc));
+        json_frame(frame);
+        print("}");
+    }
+    print("]");
+}
+
+/* The stack that runs, and `waiting` with the others. */
 static void add_frames(const struct moment *moment, unsigned limit)
 {
     struct frame frame;
-    bool more = frame_innermost(&frame, moment);
-    json_calls(moment);
-    print(",\"frames\":[");
-    for (unsigned i = 0; more && i < limit; i++, more = frame_outer(&frame)) {
-        print("%s{\"depth\":%u", i ? "," : "", frame.activation.call->depth);
-        json_string("function", call_name(recording, frame.activation.call));
-        json_position(&recording->map,
-                      map_instruction_at(&recording->map, frame.activation.state.pc));
-        json_frame(&frame);
+    print(",");
+    json_stack(frame_innermost(&frame, moment) ? &frame : NULL, limit);
+    print(",\"waiting\":[");
+    for (uint32_t stack = 0, count = 0; stack < recording->stacks.count; stack++) {
+        if (!frame_on_stack(&frame, moment, stack) || frame_is_running(&frame))
+            continue;
+        text_add(log_out, count++ ? ",{" : "{");
+        json_stack(&frame, limit);
         print("}");
     }
     print("]");

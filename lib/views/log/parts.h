@@ -40,7 +40,7 @@ void print_frame_title(const struct frame *frame);
 /* A frame's registers and slots. */
 void print_frame(const struct frame *frame, bool intel);
 
-/* All the live frames, outermost first, with long runs of repeats folded. */
+/* The live frames of all stacks, outermost first, with long runs of repeats folded. */
 void print_stack(const struct moment *moment, bool intel);
 
 /* "Observed calls: swap <- call_swap <- main" */

@@ -40,6 +40,8 @@ void lines_build(struct lines *lines, const struct frame *frame, bool tall)
     const struct row *row = lines->band->rows, *end = row + lines->band->count;
     uint32_t most_lines = tall ? LINES_IN_SLOT : LINES_IN_SLOT / 2;
 
+    if (frame->activation.call->depth == 1 && has_several_stacks(frame->moment))
+        add_line(lines, (struct line){.kind = LINE_STACK});
     if (frame->library_above)
         add_line(lines, (struct line){.kind = LINE_LIBRARY});
     while (row < end && row->address >= frame->activation.call->cfa)

@@ -9,6 +9,7 @@
 #include "lib/views/stepper/viewer.h"
 
 enum line_kind {
+    LINE_STACK,   /* the title of the stack that begins here */
     LINE_LIBRARY, /* stands for the library's frames above this one */
     LINE_HEADING,
     LINE_HELD,   /* a value in a register */
@@ -29,7 +30,7 @@ struct lines {
     const struct band *band; /* see kept_band */
     struct band registers;
     struct row held[HELD_LIMIT];
-    struct line list[SLOT_LIMIT * LINES_IN_SLOT + HELD_LIMIT + 2];
+    struct line list[SLOT_LIMIT * LINES_IN_SLOT + HELD_LIMIT + 3];
     int count;
 };
 

@@ -330,6 +330,8 @@ static void draw_frame_heading(struct pen *pen, const struct band *band)
         text_printf(remarks, " offsets from %s,", register_name(REG_SP));
     if (row_part(lowest, 0, 1).marks & MARK_RED_ZONE)
         text_add(remarks, " " RED_ZONE_SIGN " red zone,");
+    if (has_several_stacks(frame->moment))
+        text_printf(remarks, " stack %u,", frame->activation.call->stack);
     text_printf(remarks, " depth %u ", frame->activation.call->depth);
     add_fitted_title(title, frame, pen->area.width - string_width(remarks->string) - 5);
     pen_fill(pen, u'─', pen->area.width);
@@ -344,6 +346,12 @@ void draw_frame_line(struct pen *pen, const struct viewer *viewer, const struct 
     static const uint8_t colours[] = {CYAN, MAGENTA, GREEN};
     const struct frame *frame = &band->frame;
     pen->style = STYLE(colours[frame->activation.call->depth % COUNT_OF(colours)] + BRIGHT, BLACK);
+    if (line->kind == LINE_STACK) {
+        TEXT(title, 600);
+        stack_title(title, frame->moment, frame->activation.call->stack);
+        pen_write(pen, STYLE_NOTE, "│ %s", title->string);
+        return;
+    }
     if (line->kind == LINE_LIBRARY) {
         pen_write(pen, STYLE_PLAIN, "│ ... %" PRIuWORD " bytes of the library's frames",
                   frame->library_above);

@@ -2,6 +2,7 @@
 #include "lib/explain/names.h"
 #include "lib/explain/value.h"
 #include "lib/scene/words.h"
+#include "lib/views/stepper/order.h"
 #include "lib/views/stepper/viewer.h"
 
 static const struct row *slot_in(const struct frame *frame, word_t address)
@@ -35,8 +36,7 @@ static void select_at(struct viewer *viewer, const struct frame *frame, word_t a
 static bool next_frame(struct frame *frame, bool higher)
 {
     do {
-        uint32_t depth = frame->activation.call->depth;
-        if (!(higher ? frame_outer(frame) : frame_at_depth(frame, frame->moment, depth + 1)))
+        if (!(higher ? frame_above : frame_below)(frame))
             return false;
     } while (frame->low >= frame->high);
     return true;

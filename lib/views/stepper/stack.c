@@ -6,13 +6,13 @@
  * makes a deep stack cost no more than a shallow one. */
 #include "lib/explain/motion.h"
 #include "lib/views/stepper/lines.h"
+#include "lib/views/stepper/order.h"
 #include "lib/views/stepper/panes.h"
 
 enum { TALL = 28, MOST_DEAD_WORDS = 8 };
 
-/* A row of the frame at a depth. */
 struct position {
-    uint32_t depth;
+    struct frame frame;
     int row;
 };
 
@@ -25,11 +25,9 @@ struct pane {
 
 static struct lines lines;
 
-static void build_at_depth(const struct pane *pane, uint32_t depth)
+static void build(const struct pane *pane, const struct frame *frame)
 {
-    struct frame frame;
-    frame_at_depth(&frame, &pane->viewer->now, depth);
-    lines_build(&lines, &frame, pane->usual_height >= TALL);
+    lines_build(&lines, frame, pane->usual_height >= TALL);
 }
 
 /* The most rows that the innermost frame will have. One that fills the pane is slow to label, and
@@ -46,7 +44,7 @@ static int fullest_rows(const struct pane *pane)
         moment_at(&peak, recording, steps[i]);
         if (!frame_innermost(&frame, &peak) || frame.index != call)
             continue;
-        lines_build(&lines, &frame, pane->usual_height >= TALL);
+        build(pane, &frame);
         most = MAX(most, lines.count);
     }
     return most;
@@ -66,14 +64,14 @@ static int focus_row(const struct viewer *viewer)
 static struct position usual_top(const struct pane *pane)
 {
     int height = pane->area.height, fullest = fullest_rows(pane);
-    struct position top = {pane->viewer->innermost.activation.call->depth, 0};
-    build_at_depth(pane, top.depth);
+    struct position top = {pane->viewer->innermost, 0};
+    build(pane, &top.frame);
     top.row = MAX(fullest - pane->usual_height, lines.count - height);
     int focus = focus_row(pane->viewer);
     while (top.row > MAX(focus, 0))
         top.row = MAX(top.row - (height - 2), 0);
-    while (top.row < 0 && top.depth > 1) {
-        build_at_depth(pane, --top.depth);
+    while (top.row < 0 && frame_above(&top.frame)) {
+        build(pane, &top.frame);
         top.row += lines.count;
     }
     top.row = MAX(top.row, 0);
@@ -85,15 +83,15 @@ static struct position find_top(const struct pane *pane)
 {
     struct position top = usual_top(pane);
     const struct row *selected = selected_slot(pane->viewer);
-    if (!selected || selected->band->frame.activation.call->depth > top.depth)
+    if (!selected || frame_rank(&selected->band->frame) > frame_rank(&top.frame))
         return top;
     struct frame frame = selected->band->frame;
-    lines_build(&lines, &frame, pane->usual_height >= TALL);
+    build(pane, &frame);
     int row = MAX(lines_find(&lines, selected->address + selected->size - 1), 0);
     while (row && !lines.list[row - 1].size)
         row--;
-    if (frame.activation.call->depth < top.depth || row < top.row)
-        return (struct position){frame.activation.call->depth, row};
+    if (frame.index != top.frame.index || row < top.row)
+        return (struct position){frame, row};
     return top;
 }
 
@@ -108,8 +106,8 @@ static struct pen pen_at(const struct pane *pane, int line)
 static int draw_frames(const struct pane *pane, struct position at)
 {
     int line = 0;
-    for (; at.depth <= pane->viewer->innermost.activation.call->depth; at.depth++, at.row = 0) {
-        build_at_depth(pane, at.depth);
+    for (bool more = true; more; more = frame_below(&at.frame), at.row = 0) {
+        build(pane, &at.frame);
         for (; at.row < lines.count; at.row++, line++) {
             if (line == pane->area.height)
                 return line + 1;
@@ -217,7 +215,7 @@ void draw_stack(struct grid *grid, struct area area, int covered, const struct v
     }
     struct position top = find_top(&pane);
     int used = draw_frames(&pane, top);
-    draw_titles(&pane, top.depth > 1 || top.row, used > pane.area.height);
+    draw_titles(&pane, top.row || frame_above(&top.frame), used > pane.area.height);
     struct pen below = pen_at(&pane, used);
     if (viewer->now.step == 0)
         draw_introduction(&pane, used);

@@ -2,16 +2,17 @@
 
 #include "lib/views/svg/pen.h"
 
-#define BAND_COLUMNS  20
-#define LABEL_COLUMNS 24
-#define LABEL_LINES   3
-#define VALUE_COLUMNS 42 /* docs/pictures.md states these two */
-#define VALUE_LINES   5
-#define LEAST_COLUMNS 20 /* of a box */
-#define MOST_ELEMENTS 5
-#define BAND_SPACE    14 /* between bands that are not neighbours in memory */
-#define FIRST_LANE    20
-#define LANE_WIDTH    10
+#define BAND_COLUMNS    20
+#define LABEL_COLUMNS   24
+#define LABEL_LINES     3
+#define VALUE_COLUMNS   42 /* docs/pictures.md states these two */
+#define VALUE_LINES     5
+#define LEAST_COLUMNS   20 /* of a box */
+#define HEADING_COLUMNS 56
+#define MOST_ELEMENTS   5
+#define BAND_SPACE      14 /* between bands that are not neighbours in memory */
+#define FIRST_LANE      20
+#define LANE_WIDTH      10
 
 void write_row(struct row_lines *lines, const struct row *row, bool intel)
 {
@@ -25,7 +26,8 @@ void write_row(struct row_lines *lines, const struct row *row, bool intel)
     lines_wrap(TEXT_IN(lines->label), words, LABEL_COLUMNS, LABEL_LINES);
     struct text *value = TEXT_IN(lines->value);
     lines->has_value = row_value(words, row);
-    lines_wrap(value, words, VALUE_COLUMNS, VALUE_LINES);
+    lines_wrap(value, words, row->kind == ROW_HEADING ? HEADING_COLUMNS : VALUE_COLUMNS,
+               VALUE_LINES);
 
     /* Like the rest of the picture, code has its lowest address at the bottom. */
     unsigned count = 0;
@@ -74,6 +76,8 @@ static int measure_row(const struct layout *layout, const struct row *row, struc
 {
     struct row_lines lines;
     write_row(&lines, row, layout->intel);
+    if (row->kind == ROW_HEADING)
+        return lines_height(lines_count(lines.value)) + BAND_SPACE;
     widen(&widths->tag, tag_width(lines.tag));
     widen(&widths->place, lines_width(&faint_font, lines.place));
     widen(&widths->offset, lines_width(&faint_font, lines.offset));

@@ -206,6 +206,12 @@ static void draw_remark(struct text *svg, const struct row *row, const struct ro
     draw_value(svg, row, &small_font, lines->value);
 }
 
+static void draw_heading(struct text *svg, const struct row *row, const struct row_lines *lines)
+{
+    svg_text(svg, MARGIN, first_line(row, lines_count(lines->value)) + ROW_MARGIN, &name_font,
+             ANCHOR_START, lines->value);
+}
+
 static void draw_row(struct text *svg, const struct row *row, const struct row_lines *lines)
 {
     bool is_damaged = row->marks & MARK_DAMAGED;
@@ -247,7 +253,9 @@ static void draw_band(struct text *svg, const struct band *band, bool is_shaded)
     for (const struct row *row = band->rows; row < band->rows + band->count; row++) {
         struct row_lines lines;
         write_row(&lines, row, layout.intel);
-        (row->kind == ROW_REMARK ? draw_remark : draw_row)(svg, row, &lines);
+        (has_box(row)              ? draw_row
+         : row->kind == ROW_REMARK ? draw_remark
+                                   : draw_heading)(svg, row, &lines);
         /* A frame's thick outline ends where its red zone begins. */
         if (row->marks & MARK_RED_ZONE)
             bottom = MIN(bottom, row_stretch(&layout, row).top);

@@ -1,0 +1,30 @@
+#include "lib/record/stacks.h"
+
+struct pause stack_top(const struct recording *recording, uint32_t number, uint32_t step,
+                       const struct state *state)
+{
+    if (running_stack(recording, state) == number)
+        return (struct pause){step, state->call, step, state->general[REG_SP]};
+    const struct list *pauses = &recording_stack(recording, number)->pauses;
+    uint32_t begun = FIRST_WHERE(i, pauses->count, LIST_AT(pauses, struct pause, i)->from > step);
+    const struct pause *pause = begun ? LIST_AT(pauses, struct pause, begun - 1) : NULL;
+    if (pause && (pause->call == NO_CALL || recording_call(recording, pause->call)->end > step))
+        return *pause;
+    return (struct pause){step, NO_CALL, NO_STEP, state->general[REG_SP]};
+}
+
+uint32_t stack_containing(const struct recording *recording, uint32_t step,
+                          const struct state *state, word_t address)
+{
+    uint32_t found = is_on_stack(address) ? 0 : NO_STACK;
+    word_t found_high = WORD_MAX;
+    for (uint32_t number = 1; number < recording->stacks.count; number++) {
+        const struct stack *stack = recording_stack(recording, number);
+        if (address >= stack->low && address < stack->high && stack->high < found_high &&
+            stack_top(recording, number, step, state).call != NO_CALL) {
+            found = number;
+            found_high = stack->high;
+        }
+    }
+    return found;
+}

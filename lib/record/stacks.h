@@ -1,0 +1,44 @@
+/* A program's stacks. Coroutines and threads each have one, with a tree of calls of its own. One
+ * stack runs at a time, and the others wait with their calls as they were. Stack 0 is the one that
+ * the kernel made; the others are numbered in the order in which they first ran. */
+#pragma once
+
+#include "lib/record/recording.h"
+
+#define NO_STACK UINT32_MAX
+
+struct stack {
+    /* Nothing says how large a later stack is, so these are as far as it was ever used. */
+    word_t low, high;
+    uint32_t host;      /* the call in whose frame it lies, or NO_CALL */
+    struct list pauses; /* of struct pause, in order */
+    struct list live;   /* for the replay: its calls while it waits */
+};
+
+/* How a stack is from state `from` until it runs again. */
+struct pause {
+    uint32_t from;
+    uint32_t call; /* the innermost, or NO_CALL */
+    uint32_t step; /* that call's step that is in progress */
+    word_t sp;
+};
+
+static inline struct stack *recording_stack(const struct recording *recording, uint32_t number)
+{
+    return LIST_AT(&recording->stacks, struct stack, number);
+}
+
+/* The stack that runs in a state; NO_STACK if no call is live on it. */
+static inline uint32_t running_stack(const struct recording *recording, const struct state *state)
+{
+    return state->call == NO_CALL ? NO_STACK : recording_call(recording, state->call)->stack;
+}
+
+/* How a stack is in `state`, whose number is `step`, whether it runs or waits. */
+struct pause stack_top(const struct recording *recording, uint32_t number, uint32_t step,
+                       const struct state *state);
+
+/* The stack that has `address` in that state, or NO_STACK. A later stack counts only while it has
+ * calls, and before the frame in which it lies. */
+uint32_t stack_containing(const struct recording *recording, uint32_t step,
+                          const struct state *state, word_t address);
