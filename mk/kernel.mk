@@ -21,11 +21,8 @@ KERNEL_LINK := -nostdlib -static -no-pie -T linker.ld \
 	-Wl,--build-id=none,-z,max-page-size=4096,-z,noexecstack
 
 # The code that runs at every step is optimised as one piece, so that the trap handler can take all
-# of it in: under QEMU each call and return costs as much as dozens of other instructions, and so
-# does each round of a rep prefix. Allocating registers for the whole handler at once spills fewer.
+# of it in: under QEMU each call and return costs as much as dozens of other instructions.
 RECORDER_SOURCES := lib/record/recorder.c kernel/trace/stepping.c
-RECORDER_FLAGS := -flto -mstringop-strategy=unrolled_loop -fstrict-aliasing \
-	-fira-region=one -fno-align-jumps -fno-align-loops -fno-align-labels
 
 FONT_FOLDER ?= /usr/share/consolefonts
 KERNEL_FONTS := $(patsubst %,build/fonts/%-TerminusBoldVGA16.psf,Uni2 FullGreek)
@@ -57,9 +54,9 @@ build/$1/%.o: % mk/kernel.mk
 build/$1/kernel/intro_calls.c.o: KERNEL_FLAGS += -O0 -fno-stack-clash-protection
 build/$1/kernel/drivers/fonts.S.o: $$(KERNEL_FONTS)
 
-$$(RECORDER_OBJECTS_$1): KERNEL_FLAGS += $$(RECORDER_FLAGS)
+$$(RECORDER_OBJECTS_$1): KERNEL_FLAGS += -flto
 build/$1/recorder.o: $$(RECORDER_OBJECTS_$1)
-	@$$(KERNEL_CC) $$(KERNEL_FLAGS) $$(KERNEL_FLAGS_$1) $$(RECORDER_FLAGS) -r -nostdlib \
+	@$$(KERNEL_CC) $$(KERNEL_FLAGS) $$(KERNEL_FLAGS_$1) -flto -r -nostdlib \
 		-flinker-output=nolto-rel -flto-partition=one $$^ -o $$@
 
 build/$1/nameless.elf: $$(KERNEL_OBJECTS_$1) linker.ld

@@ -87,8 +87,7 @@ static SELDOM bool is_spent_repeat(struct trap_frame *frame)
            frame->pc == recorder.writer.fields[FIELD_PC] && frame->general[REG_CX] == 0;
 }
 
-/* QEMU links jumps directly only within a page of code, so this starts on a page of its own. */
-static __attribute__((flatten, aligned(PAGE_SIZE))) void record_step(struct trap_frame *frame)
+static __attribute__((flatten)) void record_step(struct trap_frame *frame)
 {
     frame->flags |= FLAG_TRAP; /* popf may have cleared it */
     if (frame->flags & FLAG_RESUME && is_spent_repeat(frame))

@@ -1,7 +1,8 @@
 #include "lib/record/tape_writer.h"
 
-#define STEP_ROOM (4 * FIELD_COUNT * (1 + WORD))
-#define PAGE_ROOM (2 * PAGE_SIZE) /* every other word as a run of its own takes less */
+#define STEP_ROOM   (4 * FIELD_COUNT * (1 + WORD))
+#define BLOCK_WORDS 16u
+#define PAGE_ROOM   (2 * PAGE_SIZE) /* every other word as a run of its own takes less */
 
 void *writer_take(struct tape_writer *writer, uint64_t size)
 {
@@ -33,17 +34,32 @@ static struct page_copy *add_copy(struct tape_writer *writer, word_t address)
     return *bucket = copy;
 }
 
+/* Nearly all of a dirty page is as it was: this passes over a block with one branch. */
+static bool is_same_block(const word_t *copy, const loose_word *words)
+{
+    word_t differences = 0;
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < BLOCK_WORDS; i++)
+        differences |= copy[i] ^ words[i];
+    return !differences;
+}
+
 /* Writes the words that differ from the copy, and brings that up to date. */
 static uint8_t *write_runs(uint8_t *next, word_t *copy, const loose_word *words, unsigned count)
 {
-    for (unsigned i = 0; i < count; i++) {
-        if (__builtin_expect(words[i] == copy[i], 1))
-            continue;
-        struct word_run *run = (struct word_run *)next;
-        run->offset = (uint16_t)(i * WORD);
-        for (next = run->bytes; i < count && words[i] != copy[i]; i++, next += WORD)
-            *(loose_word *)next = copy[i] = words[i];
-        run->size = (uint16_t)(next - run->bytes);
+    for (unsigned i = 0; i < count;) {
+        if (i % BLOCK_WORDS == 0 && i + BLOCK_WORDS <= count &&
+            is_same_block(copy + i, words + i)) {
+            i += BLOCK_WORDS;
+        } else if (words[i] == copy[i]) {
+            i++;
+        } else {
+            struct word_run *run = (struct word_run *)next;
+            run->offset = (uint16_t)(i * WORD);
+            for (next = run->bytes; i < count && words[i] != copy[i]; i++, next += WORD)
+                *(loose_word *)next = copy[i] = words[i];
+            run->size = (uint16_t)(next - run->bytes);
+        }
     }
     return next;
 }

@@ -55,15 +55,9 @@ static inline struct page_copy *find_copy(const struct tape_writer *writer, word
 /* The program has just written `size` bytes at `address`: takes them from there. */
 static inline void write_store(struct tape_writer *writer, word_t address, unsigned size)
 {
-    const uint8_t *bytes = (const uint8_t *)(uintptr_t)address;
     uint8_t *event = writer->next;
     *event = (uint8_t)(TAG_STORE + size);
-    if (size == sizeof(uint32_t))
-        *(loose_u32 *)(event + 1) = *(const loose_u32 *)bytes;
-    else if (size == WORD)
-        *(loose_word *)(event + 1) = *(const loose_word *)bytes;
-    else
-        memcpy(event + 1, bytes, size);
+    memcpy(event + 1, (const void *)(uintptr_t)address, size);
     writer->next = event + 1 + size;
 
     for (word_t at = align_down(address, WORD); at < address + size; at += WORD) {
@@ -82,8 +76,8 @@ static inline uint8_t *write_field(uint8_t *next, word_t *fields, unsigned field
         return next + 1;
     }
     if (difference == (word_t)(int16_t)difference) {
-        /* One store for all three bytes; the fourth is overwritten by what follows. */
-        *(loose_u32 *)next = (uint32_t)difference << 8 | (TAG_NEAR + field);
+        *next = (uint8_t)(TAG_NEAR + field);
+        *(loose_u16 *)(next + 1) = (uint16_t)difference;
         return next + 3;
     }
     *next = (uint8_t)(TAG_FAR + field);
@@ -95,9 +89,8 @@ static inline void write_stop(struct tape_writer *writer, const word_t *general,
                               word_t pc)
 {
     uint8_t *next = writer->next;
-#pragma GCC unroll 16
     for (unsigned field = 0; field < GENERAL_REGISTERS; field++)
-        if (__builtin_expect(general[field] != writer->fields[field], 0))
+        if (general[field] != writer->fields[field])
             next = write_field(next, writer->fields, field, general[field]);
     if (flags != writer->fields[FIELD_FLAGS])
         next = write_field(next, writer->fields, FIELD_FLAGS, flags);
