@@ -12,6 +12,7 @@ cd "$(dirname "$0")"
 printf '%s\n' "$0" "$@" >arguments
 while [ $# -gt 0 ]; do
     [[ $1 =~ ^socket,id=([a-z]+),fd=([0-9]+)$ ]] && declare "${BASH_REMATCH[1]}=${BASH_REMATCH[2]}"
+    [ "$1" = -readconfig ] && cat "$2" >settings
     [ "$1" = -initrd ] && cat "$2" >archive.tar
     shift
 done

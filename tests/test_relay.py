@@ -96,6 +96,18 @@ def test_qemu_ending_early_is_a_failure(tmp_path, script, cause):
     assert_refused(framewalk("run", "whacky", env=FakeQemu(tmp_path, script).env), cause)
 
 
+def limited(kilobytes, *args):
+    return subprocess.run(["sh", "-c", f'ulimit -v {kilobytes} && exec "$@"', "sh", COMMAND, *args],
+                          capture_output=True, text=True, env=environment(None))
+
+
+def test_a_limit_on_the_address_space_shrinks_the_machine(bits):
+    args = "run", "whacky", bits, "--max-steps", "100000000", "--timeout", str(PATIENCE)
+    result = limited(1_000_000, *args)
+    assert (result.returncode, result.stdout) == (0, framewalk(*args).stdout)
+    assert_refused(limited(400_000, *args), "raise `ulimit -v` to 475136")
+
+
 def test_qemus_own_complaint_is_shown():
     result = framewalk("run", "whacky", env={"FRAMEWALK_QEMU_OPTIONS": "-device toaster"})
     assert result.returncode == 125 and "toaster" in result.stderr
@@ -114,6 +126,7 @@ def test_no_end_leaves_anything_behind(tmp_path, name):
     with started("env", "--default-signal", COMMAND, "run", source, "--timeout", PATIENCE,
                  **options) as process:
         qemu = eventually(lambda: qemu_of(process.pid))
+        eventually(lambda: len(os.listdir(f"/proc/{qemu}/task")) > 2)  # its CPU has a thread
         if name == "SIGPIPE":
             process.stdout.close()
         else:
@@ -133,7 +146,8 @@ def test_a_compiler_that_waits_forever_is_ended(tmp_path, ending):
         if ending == "interrupted":
             process.terminate()
         else:
-            (timeout,) = children_of(process.pid)
+            (timeout,) = (child for child in children_of(process.pid)
+                          if process_file(child, "comm") == "timeout\n")
             os.kill(timeout, signal.SIGALRM)
             assert process.wait(PATIENCE) == 125
             assert b"limit of 60 seconds" in process.stderr.read()

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -50,6 +51,7 @@ static int obey(const struct request *request, GError **error)
 int main(int argc, char **argv)
 {
     reset_inheritance();
+    mallopt(M_ARENA_MAX, 1); /* or each compiling thread takes 64 MiB of `ulimit -v` */
     g_autoptr(GError) error = NULL;
     struct request request;
     int status = request_parse(&request, argc, argv, &error) ? obey(&request, &error) : -1;

@@ -60,11 +60,12 @@ static int explain_all(const struct request *request, const char *kernel_options
     return result;
 }
 
-static int boot(const struct request *request, const struct terminal *terminal,
-                struct program *const *programs, unsigned count, GError **error)
+static int boot(const struct request *request, const struct terminal *terminal, GPtrArray *list,
+                unsigned first, unsigned count, GError **error)
 {
+    struct program *const *programs = (struct program *const *)list->pdata + first;
     g_auto(descriptor) archive = scratch_open(error);
-    if (archive < 0 || !boot_archive_write(archive, programs, count, error))
+    if (archive < 0)
         return -1;
     g_autoptr(GString) options = hosted_options(request, terminal);
     struct machine machine = {
@@ -76,8 +77,10 @@ static int boot(const struct request *request, const struct terminal *terminal,
         .window = request->window,
     };
     g_autoptr(Qemu) qemu = qemu_start(&machine, error);
-    if (!qemu)
+    if (!qemu || (first == 0 && !programs_build(list, error)) ||
+        !boot_archive_write(archive, programs, count, error))
         return -1;
+    qemu_boot(qemu, &machine);
     g_autoptr(GByteArray) recordings = g_byte_array_new();
     int status = relay_until_exit(qemu, request, terminal, recordings, error);
     if (status < 0)
@@ -87,15 +90,15 @@ static int boot(const struct request *request, const struct terminal *terminal,
 }
 
 /* The status is the first that is not 0. */
-static int boot_all(const struct request *request, const struct terminal *terminal,
-                    const GPtrArray *list, GError **error)
+static int boot_all(const struct request *request, const struct terminal *terminal, GPtrArray *list,
+                    GError **error)
 {
     struct program *const *programs = (struct program *const *)list->pdata;
     int result = 0;
     for (unsigned first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && programs[end]->bits == programs[first]->bits)
             end++;
-        int status = boot(request, terminal, &programs[first], end - first, error);
+        int status = boot(request, terminal, list, first, end - first, error);
         if (status < 0)
             return status;
         result = result ? result : status;
@@ -120,5 +123,5 @@ int play(const struct request *request, GError **error)
     const struct terminal *terminal = NULL; /* unless the stepper draws on it */
     if (request->command == COMMAND_STEP && !request->window && !(terminal = terminal_open(error)))
         return -1;
-    return programs_build(programs, error) ? boot_all(request, terminal, programs, error) : -1;
+    return boot_all(request, terminal, programs, error);
 }

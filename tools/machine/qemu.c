@@ -5,6 +5,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib-unix.h>
+#include <stdio.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -12,6 +15,12 @@
 #define BYTES_PER_STEP 64
 #define MOST_MEMORY_32 (896 * MIB)
 #define MOST_MEMORY_64 (3072 * MIB)
+
+/* Of the address space, QEMU takes this much beside the machine's memory. Its buffer of translated
+ * code is part of that, and would by default be 1 GiB. */
+#define QEMU_SPACE      (400 * MIB)
+#define TRANSLATION_MIB 32
+#define LEAST_MEMORY    (64 * MIB)
 
 /* The plain models lack NX on i386, and instructions that students' assembly may use. Without an
  * APIC, which qboot would leave masked, interrupts come straight from the PIC. */
@@ -24,21 +33,29 @@ static const char *const channel_names[CHANNEL_COUNT] = {
     [CHANNEL_CONTROL] = "control",
 };
 
+/* What `ulimit -v` leaves for the machine. */
+static uint64_t memory_allowed(void)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur - MIN(limit.rlim_cur, QEMU_SPACE);
+}
+
 static uint64_t memory_size(const struct machine *machine)
 {
     uint64_t archive_size = lseek(machine->archive, 0, SEEK_END);
     uint64_t wanted = BASE_MEMORY + 2 * archive_size + BYTES_PER_STEP * machine->steps;
     uint64_t most = machine->bits == 64 ? MOST_MEMORY_64 : MOST_MEMORY_32;
-    return MIN(wanted, most);
+    return MIN(MIN(wanted, most), memory_allowed());
 }
 
 static void add_hardware(struct child *process, const struct machine *machine)
 {
     child_add(process, machine->bits == 64 ? "qemu-system-x86_64" : "qemu-system-i386");
-    child_add_words(process, "-nodefaults -no-user-config -no-reboot -accel tcg");
+    child_add_words(process, "-nodefaults -no-user-config -no-reboot");
+    child_add_words(process, "-accel tcg,tb-size=%d", TRANSLATION_MIB);
     child_add_words(process, "-machine pc,acpi=off,smm=off,vmport=off");
     child_add_words(process, "-cpu qemu%d," CPU_FEATURES, machine->bits);
-    child_add_words(process, "-m %zuM", memory_size(machine) / MIB);
     child_add_words(process, "-serial chardev:serial -device isa-debugcon,chardev=control");
     child_add_words(process, "-device isa-debug-exit,iobase=0xf4,iosize=4");
     if (machine->window)
@@ -66,6 +83,16 @@ static bool add_channels(struct qemu *qemu, GError **error)
     return true;
 }
 
+/* QEMU waits for the end of this pipe before it looks at any file. */
+static bool add_settings(struct qemu *qemu, GError **error)
+{
+    if (!g_unix_open_pipe(qemu->settings, FD_CLOEXEC, error))
+        return false;
+    child_add_words(qemu->process, "-readconfig /dev/fd/%d",
+                    child_give(qemu->process, dup(qemu->settings[0])));
+    return true;
+}
+
 static bool add_software(struct child *process, const struct machine *machine, GError **error)
 {
     g_autofree char *path =
@@ -89,18 +116,31 @@ static bool add_software(struct child *process, const struct machine *machine, G
 
 struct qemu *qemu_start(const struct machine *machine, GError **error)
 {
+    if (memory_allowed() < LEAST_MEMORY) {
+        fail(error, "QEMU needs more address space; raise `ulimit -v` to %zu or more",
+             (QEMU_SPACE + LEAST_MEMORY) / 1024);
+        return NULL;
+    }
     g_autoptr(Qemu) qemu = g_new(struct qemu, 1);
+    qemu->settings[0] = qemu->settings[1] = -1;
     qemu->process = child_new("qemu-system-x86");
     for (int i = 0; i < CHANNEL_COUNT; i++)
         qemu->channels[i] = -1;
     qemu->messages = scratch_open(error);
 
     add_hardware(qemu->process, machine);
-    if (qemu->messages < 0 || !add_channels(qemu, error) ||
+    if (qemu->messages < 0 || !add_channels(qemu, error) || !add_settings(qemu, error) ||
         !add_software(qemu->process, machine, error) ||
         !child_start(qemu->process, qemu->messages, error))
         return NULL;
     return g_steal_pointer(&qemu);
+}
+
+void qemu_boot(struct qemu *qemu, const struct machine *machine)
+{
+    dprintf(qemu->settings[1], "[memory]\nsize = \"%zuM\"\n", memory_size(machine) / MIB);
+    close(qemu->settings[1]);
+    qemu->settings[1] = -1;
 }
 
 void qemu_free(struct qemu *qemu)
@@ -109,5 +149,7 @@ void qemu_free(struct qemu *qemu)
     for (int i = 0; i < CHANNEL_COUNT; i++)
         close(qemu->channels[i]);
     close(qemu->messages);
+    close(qemu->settings[0]);
+    close(qemu->settings[1]);
     g_free(qemu);
 }

@@ -18,11 +18,14 @@ struct machine {
 struct qemu {
     struct child *process;
     int channels[CHANNEL_COUNT];
-    int messages; /* a scratch file with QEMU's own output */
+    int messages;    /* a scratch file with QEMU's own output */
+    int settings[2]; /* a pipe; with both ends open here, writing to it cannot fail */
 };
 
-/* NULL if it cannot start. */
+/* Starting takes about as long as compiling, so the two are done side by side: the archive need not
+ * be written until qemu_boot. NULL if it cannot start. */
 struct qemu *qemu_start(const struct machine *machine, GError **error);
+void qemu_boot(struct qemu *qemu, const struct machine *machine);
 
 /* Kills QEMU if it still runs. */
 void qemu_free(struct qemu *qemu);
