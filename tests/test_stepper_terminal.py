@@ -5,7 +5,7 @@ import termios
 
 import pytest
 
-from harness import ROOT, eventually, framewalk
+from harness import ROOT, eventually, framewalk, write
 from stepper import BACKSPACE, DOWN, END, ENTER, HOME, RIGHT, Stepper, Window
 
 PROGRAMS = ROOT / "tests" / "programs" / "stepper"
@@ -93,6 +93,16 @@ def test_input_is_asked_for_at_the_keyboard(bits):
         stepper.wait_for("step 0/")
         stepper.press(END, "o")
         assert "sum 42" in stepper.text
+
+
+def test_a_paste_is_neither_cut_nor_taken_for_keys(tmp_path):
+    source = write(tmp_path / "a.c", "#include <stdio.h>\n#include <string.h>\nchar line[2000];\n"
+                   'int main(void) { printf("%zu bytes", strlen(fgets(line, 2000, stdin))); }\n')
+    with Stepper(source, until="waiting for input") as stepper:
+        stepper.send("x" * 1500 + f"{ENTER}q{ENTER}")
+        stepper.wait_for("step 0/")
+        stepper.press(END, "o")
+        assert "1501 bytes" in stepper.text
 
 
 def test_a_program_s_text_cannot_break_the_grid():

@@ -66,6 +66,26 @@ void display_show(painter *paint)
     text_flush(&line);
 }
 
+/* Returns whether the key was meant for the display itself. */
+static bool obey(int key)
+{
+    if (key == KEY_RESIZE) {
+        unsigned columns, rows;
+        input_terminal_size(&columns, &rows);
+        set_terminal_size(columns, rows);
+    } else if (key == KEY_REDRAW) {
+        ansi_forget(&terminal);
+    }
+    return key == KEY_RESIZE || key == KEY_REDRAW;
+}
+
+void display_drop_keys(void)
+{
+    enum { PAUSE_MILLISECONDS = 200 };
+    for (int key; (key = input_wait(PAUSE_MILLISECONDS)) != KEY_NONE;)
+        obey(key);
+}
+
 int display_ask(painter *paint, uint32_t milliseconds)
 {
     for (;;) {
@@ -74,13 +94,7 @@ int display_ask(painter *paint, uint32_t milliseconds)
             display_show(paint);
             key = input_wait(milliseconds);
         }
-        if (key == KEY_RESIZE) {
-            unsigned columns, rows;
-            input_terminal_size(&columns, &rows);
-            set_terminal_size(columns, rows);
-        } else if (key == KEY_REDRAW) {
-            ansi_forget(&terminal);
-        } else {
+        if (!obey(key)) {
             is_unattended &= key == KEY_NONE;
             return key;
         }

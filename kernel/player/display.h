@@ -19,6 +19,9 @@ void display_show(painter *paint);
  * waiting it draws nothing, so a slow line never falls behind a key that is held down. */
 int display_ask(painter *paint, uint32_t milliseconds);
 
+/* Throws away the keys that are waiting, and those that follow them without a pause. */
+void display_drop_keys(void);
+
 /* True on a real PC, or with the `autoplay` option, until the first key comes. There may be no
  * working keyboard then, so nothing waits longer than PATIENCE_SECONDS. */
 bool display_is_unattended(void);

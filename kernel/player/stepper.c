@@ -13,7 +13,7 @@ enum { KEY_END_OF_INPUT = 'D' - '@' };
 
 static struct {
     const struct map *map;
-    bool has_ended;
+    bool has_asked, has_ended;
     struct editor editor;
     size_t given; /* how much of a finished line the program has read */
     /* The latest of the output and of what was typed, in order, as a terminal would show them. */
@@ -69,11 +69,13 @@ static void remember(const char *bytes, size_t size)
     asking.transcript_size = kept + added;
 }
 
+/* A line that fills the editor goes to the program in parts. */
 static void read_line(void)
 {
     struct editor *editor = &asking.editor;
     editor->length = asking.given = 0;
-    for (;;) {
+    asking.has_asked = true;
+    while (!editor_is_full(editor)) {
         int key = display_ask(paint_request, display_patience());
         if (key == KEY_ENTER)
             editor->line[editor->length++] = '\n';
@@ -135,6 +137,8 @@ static bool show_program(const struct options *options)
     input_take_stop();
     bool has_run = trace_program(menu.archive, &program, options, ask_for_input, &error);
     const struct recording *recording = has_run ? trace_replay() : NULL;
+    if (asking.has_asked) /* the rest of a paste was meant for the program */
+        display_drop_keys();
     bool can_show = recording && recording->states.count;
     if (can_show) {
         show_recording(recording);

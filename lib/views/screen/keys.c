@@ -16,8 +16,7 @@ void editor_key(struct editor *editor, int key)
     } else if (key == KEY_BACKSPACE) {
         while (editor->length && continues_character(editor->line[--editor->length]))
             continue;
-    } else if ((key >= ' ' || key == '\t') && key <= UINT8_MAX &&
-               editor->length < sizeof editor->line - 1) {
+    } else if ((key >= ' ' || key == '\t') && key <= UINT8_MAX && !editor_is_full(editor)) {
         editor->line[editor->length++] = (char)key;
     }
 }

@@ -28,6 +28,11 @@ struct editor {
     size_t length;
 };
 
+static inline bool editor_is_full(const struct editor *editor)
+{
+    return editor->length == sizeof editor->line - 1;
+}
+
 /* Takes a byte of text, Backspace or Ctrl-U, and ignores any other key. One byte of the
  * line always stays free, for a line end. */
 void editor_key(struct editor *editor, int key);
