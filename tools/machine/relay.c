@@ -7,6 +7,7 @@
 #include "lib/format/protocol.h"
 #include "tools/base/files.h"
 #include "tools/machine/control.h"
+#include "tools/machine/usage.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -30,6 +31,7 @@ enum { WATCH_KEYS = CHANNEL_COUNT, WATCH_CHANGES, WATCH_OUTPUT, WATCH_COUNT };
 struct relay {
     const struct request *request;
     const struct terminal *terminal;
+    pid_t qemu;
     GByteArray *recordings;
     struct control control;
     struct pollfd watched[WATCH_COUNT]; /* a channel's fd is -1 after its end */
@@ -135,16 +137,15 @@ static void wait_for_events(struct relay *relay)
     bool is_timed = relay->control.running || relay->request->command == COMMAND_RUN;
     for (int i = 0; i < WATCH_COUNT; i++)
         relay->watched[i].revents = 0;
-    int64_t start = g_get_monotonic_time();
-    poll(relay->watched, WATCH_COUNT, is_timed ? TICK_MILLISECONDS : -1);
+    struct usage start = usage_now(relay->qemu);
+    int events = poll(relay->watched, WATCH_COUNT, is_timed ? TICK_MILLISECONDS : -1);
+    if (!relay->control.running && events)
+        return;
 
     /* More than a tick passes only if the command was suspended, and QEMU with it. */
-    double milliseconds = (double)(g_get_monotonic_time() - start) / 1000;
-    double seconds = MIN(milliseconds, 2 * TICK_MILLISECONDS) / 1000;
-    if (relay->control.running)
-        relay->control.seconds += seconds;
-    else if (is_timed)
-        relay->silence += seconds;
+    double seconds = usage_since(relay->qemu, start);
+    *(relay->control.running ? &relay->control.seconds : &relay->silence) +=
+        MIN(seconds, 2 * TICK_MILLISECONDS / 1000.0);
 }
 
 /* The kernel stops a program itself, so that it can still report. Giving up on it kills QEMU. */
@@ -198,6 +199,7 @@ int relay_until_exit(struct qemu *qemu, const struct request *request,
                      const struct terminal *terminal, GByteArray *recordings, GError **error)
 {
     struct relay relay = {.request = request, .terminal = terminal, .recordings = recordings};
+    relay.qemu = qemu->process->pid;
     control_init(&relay.control);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         relay.watched[channel] = (struct pollfd){qemu->channels[channel], POLLIN, 0};
