@@ -142,7 +142,28 @@ static struct bytes after_last(struct bytes text, uint8_t separator)
     return (struct bytes){text.data + start, text.size - start};
 }
 
-static uint32_t find_line(const struct recording *recording, struct bytes file, uint32_t line)
+/* A line begins again when control comes to it from another line of the same call, or jumps back
+ * within it. A return into the middle of it does not count. */
+static bool begins_line(const struct recording *recording, uint32_t step,
+                        const struct map_instruction *now)
+{
+    const struct call *call =
+        recording_call(recording, (uint32_t)states_get(&recording->states, step).call);
+    if (step == call->first)
+        return true;
+    uint32_t previous = step - 1;
+    uint32_t inner = (uint32_t)states_get(&recording->states, previous).call;
+    if (inner != NO_CALL && recording_call(recording, inner)->depth > call->depth)
+        previous = recording_call(recording, call_ancestor(recording, inner, call->depth + 1))
+                       ->parent_step;
+    const struct map_instruction *before = step_instruction(recording, previous);
+    return !before || before->line != now->line || before->file != now->file ||
+           before->place > now->place;
+}
+
+/* These two count `*seen` up to `nth`. */
+static uint32_t find_line(const struct recording *recording, struct bytes file, uint32_t line,
+                          uint32_t nth, uint32_t *seen)
 {
     const struct map *map = &recording->map;
     struct state_reader reader;
@@ -150,42 +171,63 @@ static uint32_t find_line(const struct recording *recording, struct bytes file, 
     do {
         const struct map_instruction *instruction = map_instruction_at(map, reader.state.pc);
         if (instruction && instruction->line == line && instruction->file != MAP_NONE &&
-            is_named(map, map->files[instruction->file].name, file))
+            reader.state.call != NO_CALL &&
+            is_named(map, map->files[instruction->file].name, file) &&
+            begins_line(recording, reader.index, instruction) && ++*seen == nth)
             return reader.index;
     } while (states_next(&reader));
     return NO_STEP;
 }
 
-static uint32_t find_function(const struct recording *recording, struct bytes name)
+static uint32_t find_function(const struct recording *recording, struct bytes name, uint32_t nth,
+                              uint32_t *seen)
 {
     const struct map *map = &recording->map;
     for (uint32_t index = 0; index < recording->calls.count; index++) {
         uint32_t function = recording_call(recording, index)->function;
-        if (function != MAP_NONE && is_named(map, map->functions[function].name, name))
+        if (function != MAP_NONE && is_named(map, map->functions[function].name, name) &&
+            ++*seen == nth)
             return call_landmark(recording, index);
     }
     return NO_STEP;
 }
 
+/* Takes "#3" off the end of `name`. */
+static uint32_t take_ordinal(struct bytes *name)
+{
+    struct bytes digits = after_last(*name, '#');
+    uint32_t nth;
+    if (digits.size == name->size || !parse_number(digits, &nth))
+        return 1;
+    name->size -= digits.size + 1;
+    return nth;
+}
+
 uint32_t named_landmark(const struct recording *recording, struct bytes name, struct text *error)
 {
+    const struct bytes whole = name;
+    uint32_t nth = take_ordinal(&name), seen = 0, number, step;
     struct bytes tail = after_last(name, ':');
-    uint32_t number, step;
     const char *problem;
     if (parse_number(name, &number)) {
-        step = number <= recording->steps ? number : NO_STEP;
+        step = number <= recording->steps && nth == 1 ? number : NO_STEP;
         problem = "there is no such step";
     } else if (parse_number(tail, &number)) {
         struct bytes path = {name.data, name.size - tail.size - 1};
-        step = find_line(recording, after_last(path, '/'), number);
+        step = find_line(recording, after_last(path, '/'), number, nth, &seen);
         problem = "no instruction of that line ran";
     } else {
-        step = find_function(recording, name);
+        step = find_function(recording, name, nth, &seen);
         problem = "no function of that name was called";
     }
-    if (step == NO_STEP) {
-        text_add_safe(error, (const char *)name.data, name.size);
+    if (step != NO_STEP)
+        return step;
+    text_add_safe(error, (const char *)whole.data, whole.size);
+    if (nth == 0)
+        text_add(error, ": the first time is #1");
+    else if (seen)
+        text_printf(error, ": #%u is the last in the %u steps recorded", seen, recording->steps);
+    else
         text_printf(error, ": %s in the %u steps recorded", problem, recording->steps);
-    }
-    return step;
+    return NO_STEP;
 }
