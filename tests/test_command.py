@@ -263,20 +263,3 @@ def test_the_menu_gets_every_lab_of_the_word_size(qemu, bits):
     names = [part[:-1].decode() for name, part in archive.items() if name.endswith("/arguments")]
     assert names == [name for name, _, sizes in COURSE if bits[2:] in sizes]
     assert qemu.option("-display") == "gtk"
-
-
-def test_the_grading_guide_gives_the_verdicts_that_it_promises(tmp_path):
-    guide = (ROOT / "docs/grading.md").read_text()
-    write(tmp_path / "driver.c", re.search(r"```c\n(.*?)```", guide, re.S)[1])
-    bodies = {
-        "good one": "mov 4(%esp), %eax; add 8(%esp), %eax",
-        "wrong": "mov 4(%esp), %eax",
-        "clobber": "mov 4(%esp), %esi; add 8(%esp), %esi; mov %esi, %eax",
-        "typo": "mvo %eax",
-    }
-    for name, body in bodies.items():
-        write(tmp_path / "submissions" / name / "sum.s", f".globl sum\nsum: {body}; ret\n")
-    script = f'PATH="{COMMAND.parent}:$PATH"\n' + re.search(r"ls submissions[^`]*", guide)[0]
-    verdicts = subprocess.check_output(["sh", "-c", script], cwd=tmp_path, text=True)
-    assert sorted(verdicts.splitlines()) == ["clobber 99", "good one 0", "typo 125", "wrong 1"]
-    assert "warning" not in (tmp_path / "submissions/good one/log.txt").read_text()

@@ -112,7 +112,7 @@ def test_built_files_pick_their_word_size(tmp_path, bits, name, options):
         ("a.s", BOM + b"\r\n", "empty"),
         ("a.out", b"", "empty"),
         ("a.c", MAIN.encode("utf-16"), "UTF-16"),
-        ("a.cpp", b"int main() {}", ".c, .s or .S"),
+        ("a.rs", b"fn main() {}", ".s, .S or .asm"),
         ("a.exe", b"MZ\x90\0", "Windows"),
         ("a.out", b"\x7fELF", "truncated"),
         ("a.o", b"\xcf\xfa\xed\xfe", "neither an ELF"),
@@ -187,7 +187,6 @@ def test_warnings_stay_out_of_the_log(tmp_path):
         ("a.c", "int main(void) {}", ["-lnothing"], "cannot find -lnothing"),
         ("a.c", "double sqrt(double); int main(int n) { return sqrt(n); }", [], "needs -lm"),
         ("a.s", "main: ret", [], ".globl main"),
-        ("a.s", ".globl _start\n_start: ret", [], "-nostdlib"),
     ],
 )
 def test_link_errors(tmp_path, name, text, options, cause):

@@ -8,9 +8,10 @@
 #include "tools/output/pictures.h"
 #include "tools/program/flags.h"
 
-static GString *hosted_options(const struct request *request, bool has_terminal)
+static GString *hosted_options(const struct request *request, struct program *const *programs,
+                               unsigned count, bool has_terminal)
 {
-    GString *options = request_kernel_options(request);
+    GString *options = request_kernel_options(request, programs, count);
     g_string_append(options, " host exit");
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
     if (request->command == COMMAND_RUN)
@@ -49,7 +50,7 @@ static int explain_all(const struct request *request, const char *kernel_options
         const struct program *program = *programs++;
         if (options.lab[0] && strcmp(options.lab, program->name) != 0)
             continue;
-        struct explanation wanted = {program->map,       program->at,
+        struct explanation wanted = {program->map,       request->wishes.at,
                                      &options,           request->svg_path,
                                      request->html_path, .follows = rest.data != recordings->data};
         int status = (program->bits == 64 ? explain_64 : explain_32)(&wanted, &rest, error);
@@ -67,7 +68,7 @@ static int boot(const struct request *request, const struct terminal *terminal, 
     g_auto(descriptor) archive = scratch_open(error);
     if (archive < 0)
         return -1;
-    g_autoptr(GString) options = hosted_options(request, terminal);
+    g_autoptr(GString) options = hosted_options(request, programs, count, terminal);
     struct machine machine = {
         .bits = programs[0]->bits,
         .archive = archive,

@@ -34,8 +34,6 @@ enum {
     AT_EXECFN = 31,
 };
 
-static const char environment[] = "HOME=/\0PATH=/usr/bin:/bin\0TERM=dumb";
-
 static uintptr_t push(uintptr_t *sp, const void *bytes, size_t size)
 {
     *sp -= size;
@@ -65,9 +63,9 @@ static void push_pointers(uintptr_t *sp, struct bytes strings, uintptr_t address
             push_word(sp, address + i);
 }
 
-static uintptr_t fill_stack(const struct image *image, struct bytes arguments)
+static uintptr_t fill_stack(const struct image *image, struct bytes arguments,
+                            struct bytes variables)
 {
-    struct bytes variables = {(const uint8_t *)environment, sizeof environment};
     uint8_t random[RANDOM_BYTES];
     random_fill(random, sizeof random);
 
@@ -103,12 +101,12 @@ static uintptr_t fill_stack(const struct image *image, struct bytes arguments)
     return sp;
 }
 
-const char *load_stack(struct image *image, struct bytes arguments)
+const char *load_stack(struct image *image, struct bytes arguments, struct bytes variables)
 {
     if (arguments.size == 0 || arguments.data[arguments.size - 1] != '\0')
         return "its arguments are missing from the boot archive, or damaged";
-    if (arguments.size > MAX_ARGUMENT_BYTES)
-        return "its arguments take more than 128 KiB";
+    if (arguments.size + variables.size > MAX_ARGUMENT_BYTES)
+        return "its arguments and environment take more than 128 KiB";
 
     space_map((struct region){
         .start = STACK_LIMIT,
@@ -116,6 +114,6 @@ const char *load_stack(struct image *image, struct bytes arguments)
         .access = PAGE_READ | PAGE_WRITE | (image->executable_stack ? PAGE_EXECUTE : 0),
         .name = "the stack",
     });
-    image->sp = fill_stack(image, arguments);
+    image->sp = fill_stack(image, arguments, variables);
     return pages_ran_out() ? "it does not fit in this machine's memory" : NULL;
 }

@@ -4,4 +4,4 @@
 #include "kernel/process/load.h"
 
 /* Sets image->sp. Returns NULL, or why it cannot be done. */
-const char *load_stack(struct image *image, struct bytes arguments);
+const char *load_stack(struct image *image, struct bytes arguments, struct bytes variables);

@@ -3,6 +3,7 @@
 
 #include "kernel/process/descriptors.h"
 #include "kernel/process/paths.h"
+#include "kernel/process/run.h"
 #include "kernel/process/space.h"
 
 enum { X_OK = 1, W_OK = 2 };
@@ -31,6 +32,21 @@ static int open_node(struct node node, unsigned flags)
     return descriptor_open(node, flags);
 }
 
+/* The C library looks in these places by itself, and does without what is not there. */
+static int report_missing(uintptr_t address)
+{
+    static const char *const probed[] = {
+        "/etc/ld.so",        "/etc/localtime",      "/etc/nsswitch", "/lib", "/usr/lib",
+        "/usr/share/locale", "/usr/share/zoneinfo", "/proc/",        "/sys/"};
+    char given[MAX_PATH];
+    bool is_own = paths_read_string(given, address) == 0;
+    for (size_t i = 0; is_own && i < COUNT_OF(probed); i++)
+        is_own = strncmp(given, probed[i], strlen(probed[i])) != 0;
+    if (is_own)
+        process_hooks->missed_file(given);
+    return -ENOENT;
+}
+
 intptr_t sys_openat(const struct call *call)
 {
     unsigned flags = (unsigned)call->argument[2];
@@ -43,8 +59,55 @@ intptr_t sys_openat(const struct call *call)
     struct node node;
     if (paths_look_up(path->string, &node))
         return open_node(node, flags);
-    return (flags & O_CREAT) && paths_can_create(path->string) ? create(path->string, flags)
-                                                               : -ENOENT;
+    if ((flags & O_CREAT) && paths_can_create(path->string))
+        return create(path->string, flags);
+    return report_missing(call->argument[1]);
+}
+
+struct directory_entry {
+    uint64_t inode, next;
+    uint16_t size;
+    uint8_t type;
+    char name[MAX_PATH + 8]; /* with room for the padding behind it */
+};
+
+/* Positions 0 and 1 are . and .., and the others the scratch files' numbers. The name stays empty
+ * for a file that lies elsewhere. False past the last. */
+static bool read_entry(const struct open_file *directory, struct directory_entry *entry)
+{
+    enum { DOTS = 2, DT_DIR = 4, DT_REG = 8 };
+    *entry =
+        (struct directory_entry){directory->node.inode, directory->position + 1, .type = DT_DIR};
+    const char *name = directory->position ? ".." : ".";
+    if (directory->position >= DOTS) {
+        struct scratch *file = scratch_number(directory->position - DOTS);
+        if (!file)
+            return false;
+        name = paths_name_in(directory->node.name, file->path);
+        entry->inode = paths_scratch_node(file).inode;
+        entry->type = file->is_folder ? DT_DIR : DT_REG;
+    }
+    text_add(TEXT_IN(entry->name), name ? name : "");
+    entry->size = align_up(offsetof(struct directory_entry, name) + strlen(entry->name) + 1, 8);
+    return true;
+}
+
+intptr_t sys_getdents64(const struct call *call)
+{
+    struct open_file *directory = descriptor_file(call->argument[0]);
+    if (!directory || directory->node.kind != NODE_DIRECTORY)
+        return directory ? -ENOTDIR : -EBADF;
+    size_t used = 0;
+    for (struct directory_entry entry; read_entry(directory, &entry); directory->position++) {
+        if (!entry.name[0])
+            continue;
+        if (used + entry.size > (uint32_t)call->argument[2])
+            return used ? (intptr_t)used : -EINVAL;
+        if (!space_write(call->argument[1] + used, &entry, entry.size))
+            return -EFAULT;
+        used += entry.size;
+    }
+    return (intptr_t)used;
 }
 
 intptr_t sys_faccessat(const struct call *call)

@@ -8,7 +8,7 @@
 #define MAX_LIBRARIES    64
 #define MAX_LIBRARY_NAME 100
 
-enum { FIXED_INODES = 1, LIBRARY_INODES = 100, SCRATCH_INODES = 1000 };
+enum { FIXED_INODES = 1, ENVIRONMENT_INODE = 99, LIBRARY_INODES = 100, SCRATCH_INODES = 1000 };
 
 static const struct {
     const char *path; /* the root's plain path is empty */
@@ -26,15 +26,16 @@ static const char *const standard_paths[][2] = {
     {"/dev/stderr", "/proc/self/fd/2"},
 };
 
-static struct bytes archive;
+static struct bytes archive, environment;
 
 /* Memory is named after its library long after the descriptor is closed. */
 static char library_names[MAX_LIBRARIES][MAX_LIBRARY_NAME];
 static size_t library_count;
 
-void paths_reset(struct bytes new_archive)
+void paths_reset(struct bytes new_archive, struct bytes new_environment)
 {
     archive = new_archive;
+    environment = new_environment;
     library_count = 0;
 }
 
@@ -77,7 +78,7 @@ bool paths_find_library(const char *path, struct node *node)
     return i < MAX_LIBRARIES;
 }
 
-static int read_string(char *to, uintptr_t address)
+int paths_read_string(char to[MAX_PATH], uintptr_t address)
 {
     for (size_t i = 0; i < MAX_PATH; i++) {
         if (!process_read(&to[i], address + i, 1))
@@ -99,7 +100,7 @@ static void add_part(struct text *path, const char *part, size_t length)
 int paths_read(struct text *path, uintptr_t directory, uintptr_t address)
 {
     char given[MAX_PATH];
-    int error = read_string(given, address);
+    int error = paths_read_string(given, address);
     if (error)
         return error;
     if (given[0] != '/' && (int)directory != (int)AT_FDCWD) {
@@ -118,6 +119,8 @@ int paths_read(struct text *path, uintptr_t directory, uintptr_t address)
 
 struct node paths_scratch_node(struct scratch *file)
 {
+    if (file->is_folder)
+        return (struct node){NODE_DIRECTORY, file->path, .inode = SCRATCH_INODES + file->serial};
     return (struct node){NODE_SCRATCH, "a mapped file", SCRATCH_INODES + file->serial,
                          .scratch = file};
 }
@@ -137,6 +140,11 @@ bool paths_look_up(const char *path, struct node *node)
             return true;
         }
     }
+    if (strcmp(path, "/proc/self/environ") == 0) {
+        *node = (struct node){NODE_ARCHIVED, "the environment", ENVIRONMENT_INODE,
+                              .contents = environment};
+        return true;
+    }
     struct scratch *file = scratch_find(path);
     if (file)
         *node = paths_scratch_node(file);
@@ -152,9 +160,16 @@ int paths_find(uintptr_t directory, uintptr_t address, struct node *node)
     return paths_look_up(path->string, node) ? 0 : -ENOENT;
 }
 
-bool paths_can_create(const char *path)
+const char *paths_name_in(const char *directory, const char *path)
 {
     const char *name = last_part(path);
-    return name == path + strlen("/") ||
-           (name == path + strlen("/tmp/") && starts_with(path, "/tmp/"));
+    return name == path + strlen(directory) + 1 && starts_with(path, directory) ? name : NULL;
+}
+
+bool paths_can_create(const char *path)
+{
+    TEXT(directory, MAX_PATH);
+    text_add_bytes(directory, path, (size_t)(last_part(path) - path) - 1);
+    struct node node;
+    return paths_look_up(directory->string, &node) && node.kind == NODE_DIRECTORY;
 }

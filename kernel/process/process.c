@@ -37,15 +37,16 @@ const char *process_load(struct bytes archive, const struct program *program,
     signals_reset();
     system_reset();
     timing_reset();
-    scratch_reset();
-    paths_reset(archive);
+    if (!scratch_reset(archive))
+        return "the files that it is given do not fit in this machine's memory";
+    paths_reset(archive, program->environment);
     descriptors_reset(program->input);
 
     const char *error = load_program(&image, program->elf);
     if (error)
         return error;
     mappings_reset(image.end);
-    return load_stack(&image, program->arguments);
+    return load_stack(&image, program->arguments, program->environment);
 }
 
 void process_unload(void)

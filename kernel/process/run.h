@@ -23,6 +23,8 @@ struct process_hooks {
     /* It was refused a system call with ENOSYS, other than those that the C library tries by itself
      * and does without. `name` is NULL for an unknown number. */
     void (*unsupported)(uintptr_t number, const char *name);
+    /* It tried to open a file that is not there. */
+    void (*missed_file)(const char *path);
     /* It is over. `frame` holds its last registers; its memory can still be read. */
     void (*ended)(const struct trap_frame *frame);
 };

@@ -4,22 +4,52 @@
 
 #include "kernel/process/linux.h"
 #include "kernel/process/pool.h"
-#include "lib/base/bytes.h"
+#include "lib/base/text.h"
 
-#define MAX_FILES       128
+#define MAX_FILES       128 /* beyond those that are given */
 #define MAX_FILE_SIZE   (32u << 20)
 #define PAGES_PER_TABLE (PAGE_SIZE / sizeof(uint8_t *))
 #define TABLE_SPAN      (PAGES_PER_TABLE * PAGE_SIZE)
 
-static struct scratch files[MAX_FILES];
+static struct scratch files[MAX_GIVEN_FILES + MAX_FILES];
 static size_t file_count; /* rows ever used in this run */
+static size_t file_limit;
 static uint32_t files_made;
 
 _Static_assert(COUNT_OF(files->tables) * TABLE_SPAN >= MAX_FILE_SIZE, "the tables span a file");
 
-void scratch_reset(void)
+static bool copy_given(struct bytes archive, const char *path)
+{
+    TEXT(member, 40);
+    text_printf(member, "files/%u", files_made);
+    struct bytes contents = archive_find(archive, member->string);
+    struct scratch *file = scratch_create(path);
+    if (!file)
+        return false;
+    file->is_folder = !contents.data;
+    return file->is_folder ||
+           scratch_write(file, 0, contents.data, contents.size) == (intptr_t)contents.size;
+}
+
+bool scratch_reset(struct bytes archive)
 {
     file_count = files_made = 0;
+    file_limit = MAX_GIVEN_FILES;
+    struct bytes paths = archive_find(archive, "files/paths");
+    for (size_t start = 0, end = 0; end < paths.size; end++) {
+        if (paths.data[end] != '\0')
+            continue;
+        if (end - start >= MAX_PATH || !copy_given(archive, (const char *)paths.data + start))
+            return false;
+        start = end + 1;
+    }
+    file_limit = file_count + MAX_FILES;
+    return true;
+}
+
+struct scratch *scratch_number(uint64_t index)
+{
+    return index < file_count ? &files[index] : NULL;
 }
 
 struct scratch *scratch_find(const char *path)
@@ -40,7 +70,7 @@ struct scratch *scratch_create(const char *path)
     size_t i = 0;
     while (i < file_count && !is_gone(&files[i]))
         i++;
-    if (i == MAX_FILES)
+    if (i == file_limit)
         return NULL;
     file_count = MAX(file_count, i + 1);
     files[i] = (struct scratch){.serial = files_made++};

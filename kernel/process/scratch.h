@@ -1,19 +1,24 @@
-/* Scratch files: those that a program makes. They live in memory, until it ends. */
+/* Scratch files: those that a program makes, and the copies that it is given. They live in memory,
+ * until it ends. */
 #pragma once
 
 #include "lib/base/machine.h"
-
-#define MAX_PATH 256 /* the NUL included */
+#include "lib/format/archive.h"
 
 struct scratch {
     char path[MAX_PATH]; /* empty once it is unlinked */
     unsigned users;      /* open files */
     uint32_t serial;     /* counts the files made before it */
+    bool is_folder;
     size_t size;
     uint8_t **tables[16]; /* each a page of pointers to its pages; NULL for zeros */
 };
 
-void scratch_reset(void);
+/* Starts again with the archive's files and folders. False if there is no room for them. */
+bool scratch_reset(struct bytes archive);
+
+/* For going through all of them: NULL past the last. One that is gone has an empty path. */
+struct scratch *scratch_number(uint64_t index);
 
 struct scratch *scratch_find(const char *path);
 

@@ -63,9 +63,18 @@ static size_t on_input(char *buffer, size_t size)
 
 static void on_unsupported(uintptr_t number, const char *name)
 {
-    struct refusal refusal = {number, recorder.states, ""};
+    struct refusal refusal = {.number = number, .stamp = recorder.states};
     text_add(TEXT_IN(refusal.name), name ? name : "");
     output_add_refusal(&recorder.output, refusal);
+}
+
+/* Before the first step, it is the dynamic loader that searches. */
+static void on_missed_file(const char *path)
+{
+    struct refusal refusal = {.stamp = recorder.states, .is_file = true};
+    text_add(TEXT_IN(refusal.name), path);
+    if (recorder.states)
+        output_add_refusal(&recorder.output, refusal);
 }
 
 static void on_end(const struct trap_frame *last)
@@ -87,6 +96,7 @@ static const char *prepare(struct bytes archive, const struct program *program, 
         .output = on_output,
         .input = on_input,
         .unsupported = on_unsupported,
+        .missed_file = on_missed_file,
         .ended = on_end,
     };
 

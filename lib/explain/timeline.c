@@ -60,13 +60,13 @@ static void choose_pictures(const struct recording *recording)
         }
     }
     uint32_t deepest = deepest_call(recording);
-    enum ending ending = recording->outcome.ending;
-    bool overflowed =
-        ending == ENDED_BY_FAULT && !recording->cut &&
-        recording->findings.list[recording->findings.count - 1].kind == FINDING_STACK_OVERFLOW;
+    const struct findings *findings = &recording->findings;
+    const struct finding *last = findings->count ? &findings->list[findings->count - 1] : NULL;
+    bool shows_fault = last && is_fault(last->kind) && !recording->cut;
+    bool overflowed = shows_fault && last->kind == FINDING_STACK_OVERFLOW;
     if (recording_call(recording, deepest)->depth > 1 && !overflowed)
         add_landmark(recording, deepest, PICTURE_DEEPEST);
-    if (ending != ENDED_BY_EXIT && (ending != ENDED_BY_FAULT || recording->cut) &&
+    if (recording->outcome.ending != ENDED_BY_EXIT && !shows_fault &&
         !finding_shows(recording, recording->steps))
         add_picture(recording->steps, PICTURE_END);
 }

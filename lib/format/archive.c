@@ -121,8 +121,12 @@ bool archive_program(struct bytes archive, unsigned index, struct program *progr
         .elf = find_part(archive, index, "elf"),
         .map = find_part(archive, index, "map"),
         .arguments = find_part(archive, index, "arguments"),
+        .environment = find_part(archive, index, "environment"),
         .input = find_part(archive, index, "stdin"),
         .at = find_part(archive, index, "at"),
     };
+    if (!program->environment.data)
+        program->environment =
+            (struct bytes){(const uint8_t *)DEFAULT_ENVIRONMENT, sizeof DEFAULT_ENVIRONMENT};
     return program->elf.data != NULL;
 }

@@ -1,20 +1,25 @@
 /* The boot archive: one plain ustar file for each word size, passed as a multiboot module.
  *
  *   libraries/NAME         the dynamic loader and shared libraries, by file name or soname
+ *   files/paths            optional: of the files and folders that every program finds, each
+ *                          ended by a NUL, such as "/data" and then "/data/in.txt"
+ *   files/N                the contents for path number N, unless that is a folder
  *   programs/N/elf         N counts from 0, in the order of play
  *   programs/N/map         see map_format.h
  *   programs/N/arguments   argv, argv[0] included, each ended by a NUL
+ *   programs/N/environment optional: the same for envp, in place of DEFAULT_ENVIRONMENT
  *   programs/N/stdin       optional: standard input
  *   programs/N/at          optional: the moment to draw, FUNCTION, FILE:LINE or STEP */
 #pragma once
 
 #include "lib/base/bytes.h"
+#include "lib/format/given.h"
 
 #include <stdbool.h>
 
-/* A missing optional part has NULL data. */
+/* A missing optional part has NULL data, or its default. */
 struct program {
-    struct bytes elf, map, arguments, input, at;
+    struct bytes elf, map, arguments, environment, input, at;
 };
 
 /* Returns NULL, or what is wrong with the archive. */

@@ -62,8 +62,9 @@ struct map_header {
     char magic[8];
     uint64_t base; /* run-time address of the program's lowest page */
     uint32_t word; /* 4 or 8 */
-    uint32_t flags;
-    uint32_t start_kind, start;
+    uint16_t flags, start_kind;
+    uint32_t start;
+    uint32_t ignored;  /* bit n: the user wants no finding of kind n */
     uint32_t name;     /* "whacky", "mine.c" */
     uint32_t options;  /* those that tell this build from others: "-m32 -O0"; may be empty */
     uint32_t question; /* a lab's question, on one line; else empty */

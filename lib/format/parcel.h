@@ -6,6 +6,7 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/text.h"
+#include "lib/format/given.h"
 #include "lib/format/outcome.h"
 
 /* Why the recording stops before the program does. */
@@ -27,11 +28,12 @@ struct output_piece {
     int descriptor;
 };
 
-/* A system call that got ENOSYS. */
+/* A system call that got ENOSYS, or a file that was not there to open. */
 struct refusal {
     word_t number;
     uint32_t stamp;
-    char name[28]; /* may be empty */
+    uint32_t is_file;
+    char name[MAX_PATH]; /* the file's path, or the call's name, which may be empty */
 };
 
 /* "libc.so.6", "the heap": what some addresses are part of, or last were. */

@@ -2,6 +2,8 @@
 
 void findings_add(struct findings *findings, const struct finding *finding)
 {
+    if (findings->ignored >> finding->kind & 1)
+        return;
     for (struct finding *old = findings->list; old < findings->list + findings->count; old++) {
         if (old->kind == finding->kind && old->pc == finding->pc && old->reg == finding->reg &&
             old->function == finding->function) {

@@ -38,6 +38,7 @@ struct findings {
     struct finding list[FINDING_LIMIT + 1]; /* a fault always has room */
     uint32_t count;
     uint32_t left_out;
+    uint32_t ignored; /* bit n: those of kind n are not added */
 };
 
 /* The same instruction doing the same to the same slot of the same function only counts. */

@@ -43,10 +43,14 @@ void output_add(struct output *output, uint32_t stamp, int descriptor, const cha
 
 void output_add_refusal(struct output *output, struct refusal refusal)
 {
-    for (uint32_t i = 0; i < output->refusal_count; i++)
-        if (output->refusals[i].number == refusal.number)
+    uint32_t files = refusal.is_file;
+    for (const struct refusal *old = output->refusals;
+         old < output->refusals + output->refusal_count; old++) {
+        if (old->number == refusal.number && strcmp(old->name, refusal.name) == 0)
             return;
-    if (output->refusal_count < REFUSAL_LIMIT)
+        files += refusal.is_file && old->is_file;
+    }
+    if (output->refusal_count < REFUSAL_LIMIT && files <= MISSED_FILE_LIMIT)
         output->refusals[output->refusal_count++] = refusal;
 }
 

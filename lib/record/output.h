@@ -5,8 +5,9 @@
 
 #include "lib/format/parcel.h"
 
-#define OUTPUT_LIMIT  (4u << 20)
-#define REFUSAL_LIMIT 16u
+#define OUTPUT_LIMIT      (4u << 20)
+#define REFUSAL_LIMIT     20u
+#define MISSED_FILE_LIMIT 4u /* of those */
 
 struct output {
     char *bytes;
@@ -14,7 +15,7 @@ struct output {
     uint64_t dropped; /* bytes past the capacity */
     struct output_piece *pieces;
     uint32_t piece_count, piece_capacity;
-    struct refusal refusals[REFUSAL_LIMIT]; /* the first of each system call */
+    struct refusal refusals[REFUSAL_LIMIT]; /* the first of each system call and file */
     uint32_t refusal_count;
 };
 

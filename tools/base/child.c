@@ -22,17 +22,11 @@ bool check_installed(const char *name, const char *package, GError **error)
     return fail(error, "%s is not installed; on Debian it is in the package %s", name, package);
 }
 
-static void close_element(void *fd)
-{
-    close(*(int *)fd);
-}
-
 struct child *child_new(const char *package)
 {
     struct child *child = g_new0(struct child, 1);
     child->words = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    child->fds = g_array_new(FALSE, FALSE, sizeof(int));
-    g_array_set_clear_func(child->fds, close_element);
+    child->fds = descriptors_new();
     child->package = package;
     return child;
 }

@@ -1,6 +1,8 @@
 #define _GNU_SOURCE /* memfd_create */
 #include "tools/base/files.h"
 
+#include "tools/base/interruptions.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gio.h>
@@ -14,6 +16,18 @@
 void descriptor_close(descriptor fd)
 {
     close(fd);
+}
+
+static void close_element(void *fd)
+{
+    close(*(int *)fd);
+}
+
+GArray *descriptors_new(void)
+{
+    GArray *fds = g_array_new(FALSE, FALSE, sizeof(int));
+    g_array_set_clear_func(fds, close_element);
+    return fds;
 }
 
 char *data_path(const char *name)
@@ -88,6 +102,39 @@ bool write_all(int fd, const void *bytes, size_t size)
             return false;
     }
     return true;
+}
+
+/* The file that a new one can be renamed over, links followed. NULL for what can only be written
+ * in place: a pipe or device, /dev/stdout whatever it leads to, a file in a read-only folder. */
+static char *replaceable_path(const char *path)
+{
+    if (g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/"))
+        return NULL;
+    g_autofree char *real = realpath(path, NULL);
+    if (!real)
+        return g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(real);
+    bool is_replaceable = g_file_test(real, G_FILE_TEST_IS_REGULAR) && access(folder, W_OK) == 0;
+    return is_replaceable ? g_steal_pointer(&real) : NULL;
+}
+
+bool save_file(const char *path, const void *bytes, size_t size, GError **error)
+{
+    g_autofree char *target = replaceable_path(path);
+    if (!target) {
+        g_auto(descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        return (fd >= 0 && write_all(fd, bytes, size)) ||
+               fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    }
+    struct stat older = {.st_mode = 0666};
+    stat(target, &older);
+    interruptions_defer();
+    bool is_saved =
+        g_file_set_contents_full(target, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                 (int)(older.st_mode & ACCESSPERMS), error);
+    interruptions_resume();
+    g_prefix_error(error, "cannot write %s: ", path);
+    return is_saved;
 }
 
 int scratch_open(GError **error)

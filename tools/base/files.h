@@ -8,13 +8,19 @@
 /* docs/command.md states these. */
 #define SOURCE_LIMIT  (4 * MIB)
 #define INPUT_LIMIT   (16 * MIB)
+#define GIVEN_LIMIT   (16 * MIB) /* all that --file names */
 #define ELF_LIMIT     (64 * MIB)
 #define ARCHIVE_LIMIT (128 * MIB)
+
+#define TMPDIR_ADVICE "set TMPDIR to a folder that you may write to and that has room"
 
 /* A descriptor that closes at the end of its scope: `g_auto(descriptor) fd = ...`. */
 typedef int descriptor;
 void descriptor_close(descriptor fd);
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(descriptor, descriptor_close, -1)
+
+/* An array of descriptors that closes them. */
+GArray *descriptors_new(void);
 
 /* The path of a kernel or of labs/. Both lie beside the executable, built or installed. */
 char *data_path(const char *name);
@@ -32,6 +38,9 @@ GBytes *gzip(const void *bytes, size_t size, GError **error);
 
 /* Waits for a slow reader. On failure, errno says why. */
 bool write_all(int fd, const void *bytes, size_t size);
+
+/* Writes one of the user's files. If that fails or is interrupted, an older one stays whole. */
+bool save_file(const char *path, const void *bytes, size_t size, GError **error);
 
 /* A file in memory, or -1. It has no name, so it is gone however the command ends. */
 int scratch_open(GError **error);

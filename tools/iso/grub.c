@@ -4,9 +4,9 @@
 
 #include "tools/base/child.h"
 #include "tools/base/files.h"
+#include "tools/base/interruptions.h"
 
 #include <ftw.h>
-#include <signal.h>
 #include <stdio.h>
 
 #define IMAGE_LIMIT (2 * ARCHIVE_LIMIT + 64 * MIB)
@@ -81,13 +81,13 @@ static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
 /* Signals wait for the second or two that this takes, so that the folder is always removed. */
 GBytes *grub_make_image(GHashTable *files, GError **error)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    g_autofree char *folder = g_dir_make_tmp("framewalk-XXXXXX", error);
+    interruptions_defer();
+    g_autofree char *folder = g_dir_make_tmp("framewalk-XXXXXX", NULL);
+    if (!folder)
+        fail(error, "cannot make a scratch folder in %s; " TMPDIR_ADVICE, g_get_tmp_dir());
     GBytes *image = folder ? run_in(folder, files, error) : NULL;
     if (folder)
         nftw(folder, remove_one, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    interruptions_resume();
     return image;
 }

@@ -30,16 +30,17 @@ enum { EDITION_32, EDITION_64, EDITION_COUNT };
  * shell does, so a program's name stays one word of plain text. */
 struct menu {
     GString *text;
-    const char *options; /* those of every entry */
-    bool log_first;
+    const struct request *request;
 };
 
 static void add_entry(const struct menu *menu, const struct edition *edition, const char *title,
                       const char *options)
 {
     g_autofree char *quoted = g_shell_quote(title);
+    g_autoptr(GString) common = request_kernel_options(
+        menu->request, (struct program **)edition->programs->pdata, edition->programs->len);
     g_string_append_printf(menu->text, "menuentry %s { start %s %s %s; }\n", quoted, edition->arch,
-                           menu->options, options);
+                           common->str, options);
 }
 
 static void add_view(const struct menu *menu, const struct edition *edition, bool log)
@@ -67,8 +68,8 @@ static void add_single_labs(const struct menu *menu, const struct edition *editi
 static void add_entries(const struct menu *menu, const struct edition *edition)
 {
     if (edition->programs->len) {
-        add_view(menu, edition, menu->log_first);
-        add_view(menu, edition, !menu->log_first);
+        add_view(menu, edition, menu->request->log);
+        add_view(menu, edition, !menu->request->log);
         add_single_labs(menu, edition);
     }
 }
@@ -99,8 +100,7 @@ static GBytes *iso_menu(const struct edition editions[EDITION_COUNT], const stru
     if (!start)
         return NULL;
 
-    g_autoptr(GString) options = request_kernel_options(request);
-    struct menu menu = {g_string_new(g_bytes_get_data(start, NULL)), options->str, request->log};
+    struct menu menu = {g_string_new(g_bytes_get_data(start, NULL)), request};
     add_entries(&menu, &editions[EDITION_32]);
 
     /* A menu must not be empty: with nothing else in it, the kernel says what the CPU lacks. */
@@ -126,9 +126,9 @@ static bool check_output(const struct request *request, GError **error)
                     path);
     if (access(folder, W_OK) != 0)
         return fail(error, "cannot write %s: %s", path, g_strerror(errno));
-    for (char **name = (char **)request->names->pdata; exists && *name; name++)
-        if (is_same_file(*name, path))
-            return fail(error, "%s is one of the programs; give -o another name", path);
+    if (request_reads(request, path))
+        return fail(error, "%s is one of the programs or of their inputs; give -o another name",
+                    path);
     return true;
 }
 
@@ -205,6 +205,6 @@ bool iso_write(const struct request *request, GError **error)
         !grub_check(error) || !add_contents(files, programs, request, error))
         return false;
     g_autoptr(GBytes) image = grub_make_image(files, error);
-    return image && g_file_set_contents(request->output_path, g_bytes_get_data(image, NULL),
-                                        (gssize)g_bytes_get_size(image), error);
+    return image && save_file(request->output_path, g_bytes_get_data(image, NULL),
+                              g_bytes_get_size(image), error);
 }

@@ -2,7 +2,8 @@
 #include "tools/machine/boot_archive.h"
 
 #include "tools/base/files.h"
-#include "tools/program/elf_file.h"
+#include "tools/program/environment.h"
+#include "tools/program/given_files.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -45,12 +46,29 @@ static bool add_program(struct archive *archive, unsigned index, const struct pr
                         GError **error)
 {
     g_autofree char *folder = g_strdup_printf("programs/%u", index);
-    g_autoptr(GBytes) at = program->at ? g_bytes_new(program->at, strlen(program->at)) : NULL;
+    const char *moment = program->wishes->at;
+    g_autoptr(GBytes) at = moment ? g_bytes_new(moment, strlen(moment)) : NULL;
+    g_autoptr(GBytes) environment = environment_pack(program);
     return add(archive, folder, "elf", program->elf->bytes, error) &&
            add(archive, folder, "map", program->map, error) &&
            add(archive, folder, "arguments", program->arguments, error) &&
+           add(archive, folder, "environment", environment, error) &&
            add(archive, folder, "stdin", program->input, error) &&
            add(archive, folder, "at", at, error);
+}
+
+static bool add_given_files(struct archive *archive, const GPtrArray *files, GError **error)
+{
+    g_autoptr(GString) paths = g_string_new(NULL);
+    for (unsigned i = 0; i < files->len; i++) {
+        const struct given_file *file = files->pdata[i];
+        g_autofree char *name = g_strdup_printf("%u", i);
+        if (!add(archive, "files", name, file->contents, error))
+            return false;
+        g_string_append_len(paths, file->path, (gssize)strlen(file->path) + 1);
+    }
+    g_autoptr(GBytes) list = paths->len ? g_bytes_new(paths->str, paths->len) : NULL;
+    return add(archive, "files", "paths", list, error);
 }
 
 bool boot_archive_write(int fd, struct program *const *programs, unsigned count, GError **error)
@@ -71,5 +89,6 @@ bool boot_archive_write(int fd, struct program *const *programs, unsigned count,
         if (!add(archive, "libraries", g_tree_node_key(node), library->bytes, error))
             return false;
     }
-    return archive_write_close(archive) == ARCHIVE_OK || fail_to_write(archive, error);
+    return add_given_files(archive, programs[0]->wishes->given_files, error) &&
+           (archive_write_close(archive) == ARCHIVE_OK || fail_to_write(archive, error));
 }

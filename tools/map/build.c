@@ -9,6 +9,7 @@ static void fill_header(struct tables *tables, const struct image *image,
     struct map_header *header = &tables->header;
     header->base = image->run_base;
     header->word = image->word;
+    header->ignored = request->ignored;
     header->name = tables_string(tables, request->name);
     header->options = tables_string(tables, request->options);
     header->question = tables_string(tables, request->question);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <glib.h>
+#include <stdint.h>
 
 /* Everything but `elf_path` is copied into the map's header, and may be NULL. */
 struct map_request {
     const char *elf_path, *name, *options, *question, *advice;
+    uint32_t ignored;
 };
 
 /* The map, or NULL and a one-line message that starts with the program's name. */

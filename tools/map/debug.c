@@ -98,9 +98,15 @@ void debug_open(struct debug *debug, const struct code *code, struct tables *tab
     };
     Dwarf_Die root;
     for (Dwarf_CU *unit = NULL;
-         !dwarf_get_units(debug->image->dwarf, unit, &unit, NULL, NULL, &root, NULL);)
-        if (root.addr && dwarf_srclang(&root) != DW_LANG_Mips_Assembler) /* means any assembler */
+         !dwarf_get_units(debug->image->dwarf, unit, &unit, NULL, NULL, &root, NULL);) {
+        if (!root.addr)
+            continue;
+        if (dwarf_srclang(&root) != DW_LANG_Mips_Assembler) /* means any assembler */
             collect(debug, &root, NULL, 0);
+        Dwarf_Attribute value;
+        const char *producer = dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &value));
+        debug->has_nasm |= producer && g_str_has_prefix(producer, "NASM");
+    }
 }
 
 void debug_close(struct debug *debug)

@@ -24,6 +24,7 @@ struct debug {
     const struct code *code;
     struct tables *tables;
     GArray *subprograms, *variables; /* struct entry */
+    bool has_nasm;                   /* some of the program came from NASM, with -g */
     /* These are keyed by an entry's address in the file. Indexes are stored plus one. */
     GHashTable *enclosing; /* the function entry around a function entry */
     GHashTable *functions; /* the function that an entry, or its abstract origin, describes */

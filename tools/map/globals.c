@@ -56,11 +56,34 @@ static bool is_mentioned(const struct code *code, const struct symbol *symbol)
     return false;
 }
 
+/* An array of which only the elements' size is known. */
+static uint32_t add_table_type(struct tables *tables, uint32_t size, uint32_t stride)
+{
+    struct map_type element = {.kind = TYPE_OPAQUE, .size = stride, .element = MAP_NONE};
+    struct map_type table = {.kind = TYPE_ARRAY, .size = size};
+    table.element = tables_add(tables, MAP_TYPES, &element);
+    return tables_add(tables, MAP_TYPES, &table);
+}
+
+/* NASM states the size of one element: 4 for `dd 7, 8, 9`. */
+static void widen_for_nasm(const struct debug *debug, const struct symbol *symbol,
+                           struct map_global *row)
+{
+    uint32_t stride = symbol->size;
+    if (!stride || stride > sizeof(uint64_t) || g_str_has_suffix(symbol->file, ".c"))
+        return;
+    row->size = MAX(symbol_room(debug->image, symbol) / stride, 1) * stride;
+    if (stride > 1 && row->size > stride)
+        row->type = add_table_type(debug->tables, row->size, stride);
+}
+
 static void add_symbol(const struct debug *debug, const struct symbol *symbol)
 {
     g_autofree char *name = symbol_source_name(symbol);
     struct map_global row = {tables_string(debug->tables, name), symbol->place,
                              symbol_extent(debug->image, symbol), MAP_NONE, MAP_NONE};
+    if (debug->has_nasm)
+        widen_for_nasm(debug, symbol, &row);
     tables_add(debug->tables, MAP_GLOBALS, &row);
 }
 

@@ -78,7 +78,9 @@ const struct symbol *symbol_at(const struct image *image, uint32_t place);
 const struct symbol *symbol_before(const struct image *image, uint32_t place); /* or at it */
 /* Prefers a symbol of the same `file`, which may be NULL. */
 const struct symbol *symbol_named(const struct image *image, const char *name, const char *file);
-/* Its stated size, or without one the distance to the next symbol or the section's end. */
+/* The distance to the next symbol or to the section's end. */
+uint32_t symbol_room(const struct image *image, const struct symbol *symbol);
+/* Its stated size, or without one its room. */
 uint32_t symbol_extent(const struct image *image, const struct symbol *symbol);
 char *symbol_source_name(const struct symbol *symbol); /* "bar" for "bar.0"; to be freed */
 bool symbol_is_thunk(const struct symbol *symbol);

@@ -99,8 +99,11 @@ const struct symbol *symbol_named(const struct image *image, const char *name, c
 
 uint32_t symbol_extent(const struct image *image, const struct symbol *symbol)
 {
-    if (symbol->size)
-        return symbol->size;
+    return symbol->size ? symbol->size : symbol_room(image, symbol);
+}
+
+uint32_t symbol_room(const struct image *image, const struct symbol *symbol)
+{
     const struct section *section = image_section_at(image, symbol->place);
     const struct symbol *next = symbol_from(image, symbol->place + 1);
     return MIN(section->place + section->size, next ? next->place : MAP_NONE) - symbol->place;

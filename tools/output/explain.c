@@ -6,7 +6,6 @@
 #include "lib/views/report.h"
 #include "tools/base/files.h"
 #include "tools/output/page.h"
-#include "tools/output/pictures.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -46,7 +45,7 @@ static bool write_diagram(const struct recording *recording, const struct explan
     out->drain = add_to_picture;
     svg_draw(out, &moment, wanted->options->intel);
     text_flush(out);
-    return picture_save(wanted->svg_path, contents, error);
+    return save_file(wanted->svg_path, contents->str, contents->len, error);
 }
 
 static bool write_page(struct recording *recording, const struct explanation *wanted,
@@ -61,7 +60,7 @@ static bool write_page(struct recording *recording, const struct explanation *wa
     if (!recording_excerpt(recording, steps, add_to_picture))
         return fail(error, "%s was not written: there is too little memory", wanted->html_path);
     g_autoptr(GString) page = page_make(WORD_BITS, run, wanted->map, excerpt, error);
-    return page && picture_save(wanted->html_path, page, error);
+    return page && save_file(wanted->html_path, page->str, page->len, error);
 }
 
 static bool explain(struct recording *recording, const struct explanation *wanted,

@@ -4,7 +4,6 @@
 #include "tools/output/page.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 static bool cannot_write(const char *path, int cause, GError **error)
@@ -25,13 +24,6 @@ static bool check_writable(const char *path, GError **error)
     return access(folder, W_OK) == 0 || cannot_write(path, errno, error);
 }
 
-/* `--svg swap.S swap.c`, with the picture's name forgotten, must not cost the user a source. */
-static bool is_source_name(const char *path)
-{
-    const char *suffix = strrchr(path, '.');
-    return suffix && g_strv_contains((const char *[]){".c", ".h", ".s", ".S", ".o", NULL}, suffix);
-}
-
 static bool check_file(const struct request *request, const char *option, const char *path,
                        unsigned program_count, GError **error)
 {
@@ -40,10 +32,7 @@ static bool check_file(const struct request *request, const char *option, const 
     if (program_count != 1)
         return fail(error, "%s draws one program, not %u; run each with a file of its own", option,
                     program_count);
-    bool is_input = is_source_name(path);
-    for (char **name = (char **)request->names->pdata; *name; name++)
-        is_input |= g_file_test(*name, G_FILE_TEST_EXISTS) && is_same_file(*name, path);
-    if (is_input)
+    if (request_reads(request, path))
         return fail(error, "%s would write over %s; name the picture's file after it", option,
                     path);
     return check_writable(path, error);
@@ -57,12 +46,4 @@ bool pictures_check(const struct request *request, unsigned program_count, GErro
     return check_file(request, "--svg", svg, program_count, error) &&
            check_file(request, "--html", html, program_count, error) &&
            (!html || page_check(error));
-}
-
-/* Writes in place, so that the path may be a pipe or a link. */
-bool picture_save(const char *path, const GString *contents, GError **error)
-{
-    g_auto(descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    return (fd >= 0 && write_all(fd, contents->str, contents->len)) ||
-           cannot_write(path, errno, error);
 }

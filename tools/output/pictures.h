@@ -5,5 +5,3 @@
 
 /* Before the run: whether the pictures that were asked for can be made and written. */
 bool pictures_check(const struct request *request, unsigned program_count, GError **error);
-
-bool picture_save(const char *path, const GString *contents, GError **error);

@@ -1,9 +1,8 @@
-/* One run of the compiler for each program, into a scratch file. */
+/* One run of the compiler for each program, into a scratch file. NASM runs before it. */
 #include "tools/base/files.h"
 #include "tools/map/build.h"
+#include "tools/program/diagnosis.h"
 #include "tools/program/flags.h"
-#include "tools/program/program.h"
-#include "tools/program/source.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,83 +15,10 @@
 /* The linker says this of nearly all homework in assembly, and names only a temporary file. */
 #define STACK_NOTE_WARNING "^.*missing \\.note\\.GNU-stack.*\\n(.*NOTE: This behaviour.*\\n)?"
 
-#define LINK_ERRORS_SHOWN 4
+/* For a program with its own _start. One that calls no library gets no dynamic loader either. */
+#define WITHOUT_STARTUP "-nostartfiles -Wl,--as-needed"
 
-#define MATH_FUNCTION                                                                              \
-    "(a?(sin|cos|tan)h?|atan2|sqrt|cbrt|pow|exp2?|log(2|10)?|floor|ceil|l*round|trunc|fmod|"       \
-    "fmin|fmax|hypot)[fl]?"
-
-/* What GCC took before release 14, or 15. Clang ends with "N errors generated". */
-#define OLD_C_FOR_GCC                                                                              \
-    "(.*\\[-W(implicit-[a-z-]+|int-conversion|incompatible-pointer-types|return-mismatch)]|"       \
-    "too many arguments .*; expected 0|(?s:.*)is a keyword with .*c23)(?!(?s:.*) generated\\.)"
-
-static const struct {
-    const char *symptom, *hint;
-} hints[] = {
-    {"multiple definition of `_start'", "; with its own _start, it needs -nostdlib"},
-    {"undefined reference to `main'", "; name the file that has main (in assembly, `.globl main`)"},
-    {"undefined reference to `" MATH_FUNCTION "'", "; <math.h> needs -lm"},
-    {"bad register name `%r([a-d]x|[sd]i|[sbi]p|[89]|1[0-5])", "; 64-bit assembly needs -m64"},
-    {"bits/libc-header-start\\.h|crt1\\.o: No such", "; 32-bit code needs Debian's gcc-multilib"},
-    {"error: .*ISO C99 and later do not support implicit", "; if it is old C, add -std=gnu89"},
-    {"error: " OLD_C_FOR_GCC, "; if it is old C, add -std=gnu99 -fpermissive"},
-    {"File size limit exceeded", "; it would be larger than the limit of 64 MiB"},
-};
-
-static const char *hint_for(const char *messages)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
-        if (g_regex_match_simple(hints[i].symptom, messages, G_REGEX_RAW, 0))
-            return hints[i].hint;
-    return "";
-}
-
-/* Empty if the linker named none of the usual causes. */
-static GString *link_errors(const char *messages)
-{
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "(undefined reference to|multiple definition of) `[^'\\n]*'|cannot find (?!entry)[^:\\n]*",
-        G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    GString *causes = g_string_new(NULL);
-    g_regex_match(pattern, messages, 0, &match);
-    for (int shown = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *cause = g_match_info_fetch(match, 0);
-        if (strstr(causes->str, cause))
-            continue;
-        if (shown++ == LINK_ERRORS_SHOWN)
-            return g_string_append(causes, ", and more");
-        g_string_append_printf(causes, "%s%s", causes->len ? ", " : "", cause);
-    }
-    return causes;
-}
-
-/* "driver.c + sum.s": the program's name alone would blame its first file. */
-static GString *name_files(const struct program *program)
-{
-    GString *names = g_string_new(NULL);
-    for (unsigned i = 0; i < program->files->len; i++) {
-        g_autofree char *name = g_path_get_basename(program->files->pdata[i]);
-        g_string_append_printf(names, "%s%s", i ? " + " : "", name);
-    }
-    return names;
-}
-
-/* Sets `error` and returns false. A compiler's errors are printed as they are. The linker's are
- * boiled down to one line, since it buries its point among the names of temporary files. */
-static bool diagnose(const struct program *program, const char *messages, GError **error)
-{
-    g_autoptr(GString) files = name_files(program);
-    bool reached_linker = strstr(messages, "ld returned") || strstr(messages, "linker command");
-    g_autoptr(GString) causes = link_errors(reached_linker ? messages : "");
-    if (causes->len)
-        return fail(error, "%s does not link: %s%s", files->str, causes->str, hint_for(messages));
-    fputs(messages, stderr);
-    return fail(error, "%s does not %s%s", files->str, reached_linker ? "link" : "compile",
-                hint_for(messages));
-}
-
+/* One run of the compiler or of NASM. */
 struct compilation {
     struct child *compiler;
     GHashTable *copies; /* from a descriptor of the compiler's to the file that it stands for */
@@ -100,50 +26,22 @@ struct compilation {
 
 /* `timeout` signals all of the compiler's passes, when the time is up and when it is signalled
  * itself. The compiler alone would leave them running. */
-static bool add_compiler(struct child *compiler, GError **error)
+static struct compilation compilation_new(void)
 {
-    const char *chosen = g_getenv("CC");
-    const char *package = *X86_PREFIX ? "gcc-multilib-x86-64-linux-gnu" : "gcc-multilib";
-    bool is_chosen = chosen && *chosen;
-    child_add_words(compiler, "timeout %d", COMPILER_SECONDS);
-    unsigned first = compiler->words->len;
-    return child_add_line(compiler, is_chosen ? chosen : X86_PREFIX "gcc", "CC", error) &&
-           check_installed(compiler->words->pdata[first], is_chosen ? NULL : package, error);
+    struct compilation compilation = {child_new("coreutils"), g_hash_table_new(NULL, NULL)};
+    compilation.compiler->is_compiler = true;
+    child_add_words(compilation.compiler, "timeout %d", COMPILER_SECONDS);
+    return compilation;
 }
 
-static bool add_assembly(struct compilation *compilation, char *path, GError **error)
+static void compilation_clear(struct compilation *compilation)
 {
-    g_autofree char *text = source_for_assembler(path, error);
-    int copy = text ? scratch_open(error) : -1;
-    if (copy < 0)
-        return false;
-    int given = child_give(compilation->compiler, copy);
-    child_add_words(compilation->compiler, "-x assembler /dev/fd/%d -x none", given);
-    g_hash_table_insert(compilation->copies, GINT_TO_POINTER(given), path);
-    return write_all(copy, text, strlen(text)) || fail(error, "%s: %s", path, g_strerror(errno));
+    child_free(compilation->compiler);
+    g_hash_table_unref(compilation->copies);
 }
 
-/* Options come after the files, since a library must follow the code that uses it. */
-static bool write_command(struct compilation *compilation, const struct program *program,
-                          int output, GError **error)
-{
-    struct child *compiler = compilation->compiler;
-    if (!add_compiler(compiler, error))
-        return false;
-    child_add_words(compiler, "-pipe -o /dev/fd/%d", child_give(compiler, dup(output)));
-    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !g_getenv("NO_COLOR"))
-        child_add(compiler, "-fdiagnostics-color=always");
-
-    for (unsigned i = 0; i < program->files->len; i++) {
-        char *path = program->files->pdata[i];
-        if (!g_str_has_suffix(path, ".s"))
-            child_add(compiler, path);
-        else if (!add_assembly(compilation, path, error))
-            return false;
-    }
-    flags_apply(program->flags, compiler);
-    return true;
-}
+typedef struct compilation Compilation;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compilation, compilation_clear)
 
 /* A few of the assembler's messages ignore a copy's line marker, and count it as a line. */
 static char *read_messages(const struct compilation *compilation, int log)
@@ -161,34 +59,175 @@ static char *read_messages(const struct compilation *compilation, int log)
     return messages;
 }
 
-static bool compile(const struct program *program, int output, GError **error)
+/* Returns what it printed, or NULL if it could not run to its end. */
+static char *run(const struct compilation *compilation, const struct program *program, int *status,
+                 GError **error)
 {
-    g_autoptr(Child) compiler = child_new("coreutils");
-    compiler->is_compiler = true;
-    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    struct compilation compilation = {compiler, copies};
     g_auto(descriptor) log = scratch_open(error);
-    if (log < 0 || !write_command(&compilation, program, output, error) ||
-        !child_start(compiler, log, error))
-        return false;
+    if (log < 0 || !child_start(compilation->compiler, log, error))
+        return NULL;
+    *status = child_wait(compilation->compiler);
+    if (WIFEXITED(*status) && WEXITSTATUS(*status) == STATUS_TIMEOUT)
+        return FAIL_WITH_NULL(error, "%s: the compiler passed the limit of %d seconds",
+                              program->name, COMPILER_SECONDS);
+    return read_messages(compilation, log);
+}
 
-    int status = child_wait(compiler);
-    if (WIFEXITED(status) && WEXITSTATUS(status) == STATUS_TIMEOUT)
-        return fail(error, "%s: the compiler passed the limit of %d seconds", program->name,
-                    COMPILER_SECONDS);
-    g_autofree char *messages = read_messages(&compilation, log);
-    if (status != 0)
-        return diagnose(program, messages, error);
-    if (!program->is_lab)
-        fputs(messages, stderr);
+static bool add_compiler(struct child *compiler, GError **error)
+{
+    const char *chosen = g_getenv("CC");
+    const char *package = *X86_PREFIX ? "gcc-multilib-x86-64-linux-gnu" : "gcc-multilib";
+    bool is_chosen = chosen && *chosen;
+    unsigned first = compiler->words->len;
+    return child_add_line(compiler, is_chosen ? chosen : X86_PREFIX "gcc", "CC", error) &&
+           check_installed(compiler->words->pdata[first], is_chosen ? NULL : package, error);
+}
+
+static bool add_copy(struct compilation *compilation, char *path, GError **error)
+{
+    g_autofree char *text = source_for_assembler(path, error);
+    int copy = text ? scratch_open(error) : -1;
+    if (copy < 0)
+        return false;
+    int given = child_give(compilation->compiler, copy);
+    child_add_words(compilation->compiler, "/dev/fd/%d", given);
+    g_hash_table_insert(compilation->copies, GINT_TO_POINTER(given), path);
+    return write_all(copy, text, strlen(text)) || fail(error, "%s: %s", path, g_strerror(errno));
+}
+
+/* Unlike C's preprocessor, an assembler does not look beside the source for what it includes. */
+static void add_folder_of(struct child *assembler, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *option = g_strconcat("-I", folder, "/", NULL);
+    child_add(assembler, option);
+}
+
+static bool assemble_with_nasm(const struct program *program, char *path, int output,
+                               GError **error)
+{
+    g_auto(Compilation) compilation = compilation_new();
+    struct child *nasm = compilation.compiler;
+    child_add_words(nasm, "nasm -f elf%d -g -F dwarf -o /dev/fd/%d", program->bits,
+                    child_give(nasm, dup(output)));
+    add_folder_of(nasm, path);
+    for (unsigned i = 0; i < program->flags->len; i++) {
+        const char *flag = program->flags->pdata[i];
+        if (strchr("DUI", flag[1]))
+            child_add(nasm, flag);
+    }
+    if (!check_installed("nasm", "nasm", error) || !add_copy(&compilation, path, error))
+        return false;
+    int status = 0;
+    g_autofree char *messages = run(&compilation, program, &status, error);
+    if (!messages || status != 0)
+        return messages && diagnose(program, messages, error);
+    fputs(messages, stderr);
     return true;
+}
+
+/* `objects` has a descriptor for each of the program's files: NASM's output, or -1. */
+static bool run_nasm(const struct program *program, GArray *objects, GError **error)
+{
+    for (unsigned i = 0; i < program->files->len; i++) {
+        char *path = program->files->pdata[i];
+        bool is_nasm = file_kind(path) == FILE_NASM;
+        int object = is_nasm ? scratch_open(error) : -1;
+        g_array_append_val(objects, object);
+        if (is_nasm && (object < 0 || !assemble_with_nasm(program, path, object, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_file(struct compilation *compilation, char *path, int object, GError **error)
+{
+    struct child *compiler = compilation->compiler;
+    enum file_kind kind = file_kind(path);
+    if (kind == FILE_ASSEMBLY || kind == FILE_ASSEMBLY_WITH_MACROS) {
+        child_add(compiler, "-Xassembler");
+        add_folder_of(compiler, path);
+    }
+    if (kind == FILE_NASM) {
+        child_add_words(compiler, "/dev/fd/%d", child_give(compiler, dup(object)));
+    } else if (kind == FILE_ASSEMBLY) {
+        child_add_words(compiler, "-x assembler");
+        if (!add_copy(compilation, path, error))
+            return false;
+        child_add_words(compiler, "-x none");
+    } else if (kind != FILE_ARCHIVE) {
+        child_add(compiler, path);
+    }
+    return true;
+}
+
+/* In a group, they may come in any order. */
+static void add_archives(struct child *compiler, const struct program *program)
+{
+    child_add(compiler, "-Wl,--start-group");
+    for (unsigned i = 0; i < program->files->len; i++)
+        if (file_kind(program->files->pdata[i]) == FILE_ARCHIVE)
+            child_add(compiler, program->files->pdata[i]);
+    child_add(compiler, "-Wl,--end-group");
+}
+
+/* Archives and options come after the files, since a library must follow the code that uses it. */
+static bool write_command(struct compilation *compilation, const struct program *program,
+                          const GArray *objects, int output, GError **error)
+{
+    struct child *compiler = compilation->compiler;
+    if (!add_compiler(compiler, error))
+        return false;
+    child_add_words(compiler, "-pipe -o /dev/fd/%d", child_give(compiler, dup(output)));
+    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !g_getenv("NO_COLOR"))
+        child_add(compiler, "-fdiagnostics-color=always");
+
+    for (unsigned i = 0; i < program->files->len; i++)
+        if (!add_file(compilation, program->files->pdata[i], g_array_index(objects, int, i), error))
+            return false;
+    if (program_has(program, FILE_ARCHIVE))
+        add_archives(compiler, program);
+    flags_apply(program->flags, compiler);
+    if (program_has(program, FILE_CPP))
+        child_add_words(compiler, "-lstdc++ -lm");
+    return true;
+}
+
+/* The options with which a build that failed is worth another try, or NULL. */
+static char *remedy_for(const char *messages)
+{
+    return strstr(messages, "multiple definition of `_start'") ? g_strdup(WITHOUT_STARTUP) : NULL;
+}
+
+/* `remedies` are the options that earlier tries called for, each after a space. */
+static bool compile(const struct program *program, const GArray *objects, const char *remedies,
+                    int output, GError **error)
+{
+    g_auto(Compilation) compilation = compilation_new();
+    if (!write_command(&compilation, program, objects, output, error))
+        return false;
+    if (*remedies)
+        child_add_words(compilation.compiler, "%s", remedies + 1);
+    int status = 0;
+    g_autofree char *messages = run(&compilation, program, &status, error);
+    if (!messages)
+        return false;
+    if (status == 0) {
+        fputs(program->is_lab ? "" : messages, stderr);
+        return true;
+    }
+    g_autofree char *remedy = remedy_for(messages);
+    if (!remedy || strstr(remedies, remedy))
+        return diagnose(program, messages, error);
+    g_autofree char *more = g_strjoin(" ", remedies, remedy, NULL);
+    return compile(program, objects, more, output, error);
 }
 
 static bool make_map(struct program *program, const char *elf_path, const char *options,
                      GError **error)
 {
-    struct map_request request = {elf_path, program->name, options, program->question,
-                                  program->advice};
+    struct map_request request = {elf_path,          program->name,   options,
+                                  program->question, program->advice, program->wishes->ignored};
     program->map = map_build(&request, error);
     return program->map != NULL;
 }
@@ -199,7 +238,9 @@ static bool build(struct program *program, GError **error)
         return make_map(program, program->files->pdata[0], NULL, error);
 
     g_auto(descriptor) output = scratch_open(error);
-    if (output < 0 || !compile(program, output, error))
+    g_autoptr(GArray) objects = descriptors_new();
+    if (output < 0 || !run_nasm(program, objects, error) ||
+        !compile(program, objects, "", output, error))
         return false;
     g_autofree char *path = scratch_path(output);
     g_autofree char *name = g_strdup_printf("the compiler's output for %s", program->name);

@@ -3,6 +3,7 @@
 
 #include "tools/base/files.h"
 
+#include <ar.h>
 #include <gelf.h>
 
 #define DAMAGED "the ELF file is truncated or damaged; build or copy it again"
@@ -77,6 +78,19 @@ static bool read_segments(struct elf_file *file, Elf *elf, int count, const char
     return true;
 }
 
+/* An archive has the word size of the first object in it. */
+static const char *inspect_archive(struct elf_file *file, Elf *archive)
+{
+    file->role = ELF_ARCHIVE;
+    for (Elf_Cmd next = ELF_C_READ_MMAP; next != ELF_C_NULL && !file->bits;) {
+        g_autoptr(Elf) member = elf_begin(-1, next, archive);
+        if (elf_kind(member) == ELF_K_ELF)
+            file->bits = gelf_getclass(member) == ELFCLASS64 ? 64 : 32;
+        next = elf_next(member);
+    }
+    return file->bits ? NULL : "the archive is damaged, or has no ELF object in it";
+}
+
 /* Returns NULL, or what is wrong with the file. */
 static const char *inspect(struct elf_file *file, const char *path)
 {
@@ -86,12 +100,14 @@ static const char *inspect(struct elf_file *file, const char *path)
         return "the file is empty";
     if (g_str_has_prefix(bytes, "MZ"))
         return "a Windows program; give framewalk its source, or an ELF built for Linux";
-    if (!g_str_has_prefix(bytes, ELFMAG))
-        return "neither an ELF file nor a source file (.c, .s or .S); leave headers out, and "
-               "build other languages, such as NASM, into .o files";
+    if (!g_str_has_prefix(bytes, ELFMAG) && !g_str_has_prefix(bytes, ARMAG))
+        return "neither an ELF file nor a source file (.c, .cpp, .s, .S or .asm); leave headers "
+               "out, and build other languages into .o files";
 
     elf_version(EV_CURRENT);
     g_autoptr(Elf) elf = elf_memory((char *)bytes, size);
+    if (elf_kind(elf) == ELF_K_AR)
+        return inspect_archive(file, elf);
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header))
         return DAMAGED;

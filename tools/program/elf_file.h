@@ -3,7 +3,7 @@
 
 #include "tools/base/error.h"
 
-enum elf_role { ELF_PROGRAM, ELF_LIBRARY, ELF_OBJECT };
+enum elf_role { ELF_PROGRAM, ELF_LIBRARY, ELF_OBJECT, ELF_ARCHIVE };
 
 struct elf_file {
     GBytes *bytes;
@@ -14,7 +14,8 @@ struct elf_file {
     GPtrArray *folders; /* where it asks to look for them */
 };
 
-/* NULL unless it is a whole i386 or x86-64 ELF file. `name` is for the message. */
+/* NULL unless it is a whole i386 or x86-64 ELF file, or an archive of them. `name` is for the
+ * message. */
 struct elf_file *elf_file_read(const char *path, const char *name, GError **error);
 
 void elf_file_free(struct elf_file *file);

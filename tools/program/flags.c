@@ -8,14 +8,14 @@
 
 #define PLAIN                                                                                      \
     "-[Ogw]|-(no-|static-)?pie|-static|-s|-no(stdlib|startfiles|defaultlibs)|-ansi|"               \
-    "-pedantic(-errors)?|-pthread|-rdynamic"
+    "-pedantic(-errors)?|-pthread|-rdynamic|-pipe"
 
 static const char any_option[] = PLAIN "|-[fWOg].+|-m(?!x32|16).+|--?std=.+|" WITH_VALUE ".*";
 
 /* A list of what is known to be safe, since each release of a compiler brings new ways to load a
  * plug-in or to write a dump. No value starts with @, which would name a file of more options. */
 static const char harmless_option[] = PLAIN
-    "|-O([0-3sgz]|fast)|-g(gdb)?[0-3]?|-gdwarf(-[2-5])?|-std=[a-z0-9:]+"
+    "|-O([0-3sgz]|fast)|-g(gdb)?[0-3]?|-gdwarf(-[2-5])?|-std=[a-z0-9:+]+"
     "|-[DU][A-Za-z_].*|-I[\\w./].*|-l\\w[\\w.+-]*|-z [a-z][a-z0-9=-]*"
     "|-m(?!llvm|odule)[a-z0-9][a-z0-9.-]*(=\\w[\\w.+-]*)?"
     "|-W[a-z][a-z0-9+=-]*"
@@ -100,7 +100,7 @@ char *flags_describe(const GPtrArray *flags)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "-m%d %s", flags_bits(flags, 32), last_match(flags, "-O.*", "-O0"));
     for (unsigned i = 0; i < flags->len; i++)
-        if (!matches("-m32|-m64|-w|-pedantic.*|-[OILW].*", flags->pdata[i]))
+        if (!matches("-m32|-m64|-w|-pipe|-pedantic.*|-[OILW].*", flags->pdata[i]))
             g_string_append_printf(text, " %s", (const char *)flags->pdata[i]);
     return g_string_free(text, FALSE);
 }

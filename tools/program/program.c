@@ -5,7 +5,6 @@
 #include "tools/base/files.h"
 #include "tools/program/course.h"
 #include "tools/program/flags.h"
-#include "tools/program/source.h"
 
 #include <errno.h>
 #include <string.h>
@@ -31,12 +30,20 @@ GPtrArray *programs_new(void)
     return g_ptr_array_new_with_free_func(program_free);
 }
 
+bool program_has(const struct program *program, enum file_kind kind)
+{
+    for (unsigned i = 0; i < program->files->len; i++)
+        if (file_kind(program->files->pdata[i]) == kind)
+            return true;
+    return false;
+}
+
 /* argv[0] is what the program's file would be called: mine.c gives mine. */
 static GBytes *pack_arguments(const char *name, char *const *arguments)
 {
     GString *packed = g_string_new(name);
-    if (is_source(name) || is_object(name))
-        g_string_truncate(packed, packed->len - strlen(".c"));
+    if (file_kind(name) != FILE_OTHER)
+        g_string_truncate(packed, strrchr(name, '.') - name);
     g_string_append_c(packed, '\0');
     for (; *arguments; arguments++)
         g_string_append_len(packed, *arguments, (gssize)strlen(*arguments) + 1);
@@ -52,7 +59,7 @@ static struct program *programs_append(GPtrArray *programs, const char *path,
     program->files = g_ptr_array_new_with_free_func(g_free);
     program->arguments = pack_arguments(program->name, wishes->arguments);
     program->input = wishes->input ? g_bytes_ref(wishes->input) : NULL;
-    program->at = wishes->at;
+    program->wishes = wishes;
     g_ptr_array_add(programs, program);
     return program;
 }
@@ -63,7 +70,7 @@ static bool take_object(const char *path, int *bits, GError **error)
     g_autoptr(ElfFile) object = elf_file_read(path, path, error);
     if (!object)
         return false;
-    if (object->role != ELF_OBJECT || !is_object(path))
+    if (object->role < ELF_OBJECT || file_kind(path) == FILE_OTHER)
         return fail(error, "%s is linked already, and cannot be combined with other files", path);
     if (*bits && *bits != object->bits)
         return fail(error, "%s is %d-bit code in a %d-bit program; build it again with -m%d", path,
@@ -72,27 +79,32 @@ static bool take_object(const char *path, int *bits, GError **error)
     return true;
 }
 
-static bool take_file(const char *path, GPtrArray *flags, int *bits, GError **error)
+/* `usual_bits` is the word size for a program that nothing gives one. */
+static bool take_file(struct program *program, const char *path, int *usual_bits, GError **error)
 {
     g_autofree char *name = g_path_get_basename(path);
     if (name[0] == '@' || path[0] == '@')
         return fail(error, "%s: compilers read a name that starts with @ as a list of options",
                     path);
     if (!is_source(path))
-        return take_object(path, bits, error);
+        return take_object(path, &program->bits, error);
     g_autofree char *text = source_read(path, error);
-    return text && source_flags(path, text, flags, error);
+    if (!text)
+        return false;
+    if (file_kind(path) == FILE_NASM && nasm_is_64_bit(text))
+        *usual_bits = 64;
+    return program->wishes->no_source_options || source_flags(path, text, program->flags, error);
 }
 
 /* For sources and objects: sets `flags` and `bits`. The word size is that of the command line, of
- * an object file, of a comment, or else `bits`. */
+ * an object file, of a comment, of a NASM source, or else `bits`. */
 static bool inspect_ingredients(struct program *program, int bits, const GPtrArray *given,
                                 GError **error)
 {
     program->flags = g_ptr_array_new_with_free_func(g_free);
     program->bits = flags_bits(given, 0);
     for (unsigned i = 0; i < program->files->len; i++)
-        if (!take_file(program->files->pdata[i], program->flags, &program->bits, error))
+        if (!take_file(program, program->files->pdata[i], &bits, error))
             return false;
     if (!program->bits)
         program->bits = flags_bits(program->flags, bits);
@@ -111,6 +123,8 @@ static bool inspect_ready_elf(struct program *program, const GPtrArray *given, G
         return false;
     if (program->elf->role == ELF_OBJECT)
         return fail(error, "%s: an object file, whose name must end in .o", path);
+    if (program->elf->role == ELF_ARCHIVE)
+        return fail(error, "%s: an archive, whose name must end in .a", path);
     if (program->elf->role == ELF_LIBRARY)
         return fail(error, "%s: a shared library, not a program", path);
 
@@ -173,7 +187,7 @@ static bool add_files(GPtrArray *programs, char *const *paths, const struct wish
             return false;
         g_ptr_array_add(program->files, g_strdup(*path));
     }
-    if (!paths[1] && !is_source(paths[0]) && !is_object(paths[0]))
+    if (!paths[1] && file_kind(paths[0]) == FILE_OTHER)
         return inspect_ready_elf(program, wishes->flags, error);
     return inspect_ingredients(program, 32, wishes->flags, error);
 }

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "tools/program/elf_file.h"
+#include "tools/program/source.h"
+
+#include <stdint.h>
 
 /* What the command line asks of every program. */
 struct wishes {
@@ -9,6 +12,10 @@ struct wishes {
     char *const *arguments; /* the words after --, ended by NULL */
     GBytes *input;          /* what --stdin names, or NULL */
     const char *at;         /* or NULL */
+    GPtrArray *variables;   /* each NAME=VALUE */
+    GPtrArray *given_files; /* see given_files.h */
+    uint32_t ignored;       /* bit n: findings of kind n are left out */
+    bool no_source_options;
 };
 
 struct program {
@@ -20,7 +27,7 @@ struct program {
     char *question, *advice; /* a lab's; else NULL */
     GBytes *arguments;       /* argv, each ended by a NUL */
     GBytes *input;           /* or NULL */
-    const char *at;          /* or NULL */
+    const struct wishes *wishes;
 
     struct elf_file *elf; /* set by programs_build */
     GBytes *map;          /* set by programs_build */
@@ -37,6 +44,8 @@ bool programs_add(GPtrArray *programs, char *const *names, const struct wishes *
 /* Adds every lab that is meant for the word size. */
 bool programs_add_course(GPtrArray *programs, int bits, const struct wishes *wishes,
                          GError **error);
+
+bool program_has(const struct program *program, enum file_kind kind);
 
 /* compile.c. Sets every program's `elf` and `map`, on all cores. The compiler's messages go to
  * standard error, except for a lab's warnings: its bugs are there on purpose. */

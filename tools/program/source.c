@@ -9,19 +9,26 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define TEXT_MODE       (G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF)
 
-/* A comment that starts its line, in any of the styles of C and of the assembler, or a line of a
+/* A comment that starts its line, in any of the styles of C and of the assemblers, or a line of a
  * longer comment. Each character is looked at once, however long the line. */
-#define DIRECTIVE "^[ \\t]*+(?://|/\\*|\\*|#)[ \\t]*+framewalk:([^\\r\\n]*+)"
+#define DIRECTIVE "^[ \\t]*+(?://|/\\*|\\*|#|;++)[ \\t]*+framewalk:([^\\r\\n]*+)"
 
-bool is_source(const char *path)
+enum file_kind file_kind(const char *path)
 {
-    return g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".s") ||
-           g_str_has_suffix(path, ".S");
-}
-
-bool is_object(const char *path)
-{
-    return g_str_has_suffix(path, ".o");
+    static const struct {
+        const char *suffix;
+        enum file_kind kind;
+    } kinds[] = {
+        {".o", FILE_OBJECT},   {".a", FILE_ARCHIVE},
+        {".c", FILE_C},        {".cpp", FILE_CPP},
+        {".cc", FILE_CPP},     {".cxx", FILE_CPP},
+        {".s", FILE_ASSEMBLY}, {".S", FILE_ASSEMBLY_WITH_MACROS},
+        {".asm", FILE_NASM},   {".nasm", FILE_NASM},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_has_suffix(path, kinds[i].suffix))
+            return kinds[i].kind;
+    return FILE_OTHER;
 }
 
 char *source_read(const char *path, GError **error)
@@ -46,7 +53,12 @@ char *replace_all(const char *pattern, const char *text, const char *replacement
     return g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL);
 }
 
-/* The assembler, unlike the compiler, stumbles over a byte order mark and a missing last line end.
+/* A NASM variable reaches to the next label. These keep the linker's padding out of the last. */
+#define NASM_SECTION_ENDS                                                                          \
+    "[section .data]\n..@data_end:\n[section .rodata]\n..@rodata_end:\n[section "                  \
+    ".bss]\n..@bss_end:\n"
+
+/* An assembler, unlike the compiler, stumbles over a byte order mark and a missing last line end.
  * A line marker keeps the real name in messages and debug information, but would lose to the
  * `.file "main.c"` that `gcc -S` writes. */
 char *source_for_assembler(const char *path, GError **error)
@@ -59,9 +71,24 @@ char *source_for_assembler(const char *path, GError **error)
     /* Only what must be is escaped: clang takes an octal escape here for four letters. */
     g_autoptr(GString) quoted = g_string_new(path);
     g_string_replace(quoted, "\\", "\\\\", 0);
-    g_string_replace(quoted, "\"", "\\\"", 0);
     g_string_replace(quoted, "\n", "\\n", 0);
+    if (file_kind(path) == FILE_NASM) {
+        g_string_replace(quoted, "`", "\\`", 0);
+        return g_strdup_printf("%%line 0+1 `%s`\n%s\n\n" NASM_SECTION_ENDS, quoted->str, text);
+    }
+    g_string_replace(quoted, "\"", "\\\"", 0);
     return g_strdup_printf("# 1 \"%s\"\n%s\n", quoted->str, unnamed);
+}
+
+/* Not by r8 to r15, which 32-bit code may have as names of its own. */
+bool nasm_is_64_bit(const char *text)
+{
+    g_autofree char *code = replace_all(";.*|\"[^\"\\n]*+\"|'[^'\\n]*+'|`[^`\\n]*+`", text, "");
+    GRegexCompileFlags mode = TEXT_MODE | G_REGEX_CASELESS;
+    return g_regex_match_simple("\\b(bits[ \\t]++64|default[ \\t]++rel|r[a-d]x|r[sd]i|r[sb]p)\\b|"
+                                "^[ \\t]*+syscall[ \\t]*+$",
+                                code, mode, 0) &&
+           !g_regex_match_simple("\\bbits[ \\t]++32\\b", code, mode, 0);
 }
 
 static bool take_directive(char *line, GPtrArray *flags, GError **error)

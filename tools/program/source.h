@@ -3,15 +3,33 @@
 
 #include "tools/base/error.h"
 
-/* Whether the name ends in .c, .s or .S; or in .o. */
-bool is_source(const char *path);
-bool is_object(const char *path);
+enum file_kind {
+    FILE_OTHER,
+    FILE_OBJECT,
+    FILE_ARCHIVE,
+    FILE_C, /* from here on, sources */
+    FILE_CPP,
+    FILE_ASSEMBLY,
+    FILE_ASSEMBLY_WITH_MACROS, /* .S, which goes through C's preprocessor */
+    FILE_NASM,
+};
+
+/* By the end of its name. */
+enum file_kind file_kind(const char *path);
+
+static inline bool is_source(const char *path)
+{
+    return file_kind(path) >= FILE_C;
+}
 
 /* The text of a source file, without a byte order mark; NULL if it is empty or no text. */
 char *source_read(const char *path, GError **error);
 
-/* The text to assemble in place of the .s file at `path`, or NULL. */
+/* The text to assemble in place of the .s or NASM file at `path`, or NULL. */
 char *source_for_assembler(const char *path, GError **error);
+
+/* Whether a NASM source has something that only 64-bit code can. */
+bool nasm_is_64_bit(const char *text);
 
 /* A copy of `text` with every match of `pattern` replaced. ^ matches at the start of each line. */
 char *replace_all(const char *pattern, const char *text, const char *replacement);

@@ -2,8 +2,10 @@
 #include "tools/request/request.h"
 
 #include "lib/format/options.h"
+#include "lib/record/findings.h"
 #include "tools/base/files.h"
 #include "tools/program/flags.h"
+#include "tools/program/given_files.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -32,6 +34,10 @@ enum {
     OPTION_NO_INTRO,
     OPTION_WINDOW,
     OPTION_LOG,
+    OPTION_FILE,
+    OPTION_ENV,
+    OPTION_IGNORE,
+    OPTION_NO_SOURCE_OPTIONS,
     OPTION_COUNT,
 };
 
@@ -52,6 +58,10 @@ static const struct option long_options[] = {
     {"no-intro", no_argument, NULL, OPTION_NO_INTRO},
     {"window", no_argument, NULL, OPTION_WINDOW},
     {"log", no_argument, NULL, OPTION_LOG},
+    {"file", required_argument, NULL, OPTION_FILE},
+    {"env", required_argument, NULL, OPTION_ENV},
+    {"ignore", required_argument, NULL, OPTION_IGNORE},
+    {"no-source-options", no_argument, NULL, OPTION_NO_SOURCE_OPTIONS},
     {0},
 };
 
@@ -99,11 +109,39 @@ static bool take_show(struct request *request, GError **error)
 static bool take_input(struct request *request, GError **error)
 {
     g_bytes_unref(request->wishes.input);
-    if (g_strcmp0(optarg, "-") == 0)
+    bool is_own = g_strcmp0(optarg, "-") == 0;
+    request->input_path = is_own ? "/dev/stdin" : optarg;
+    if (is_own)
         request->wishes.input = read_stream(STDIN_FILENO, "standard input", INPUT_LIMIT, error);
     else
         request->wishes.input = read_file(optarg, INPUT_LIMIT, error);
     return request->wishes.input != NULL;
+}
+
+static bool take_variable(struct request *request, GError **error)
+{
+    g_ptr_array_add(request->wishes.variables, optarg);
+    return g_regex_match_simple("^[^=]+=", optarg, G_REGEX_RAW, 0) ||
+           fail(error, "--env takes NAME=VALUE, not '%s'", optarg);
+}
+
+static bool take_ignored(struct request *request, GError **error)
+{
+    const char *kinds[FINDING_FAULT + 2] = {0};
+    for (unsigned kind = 0; kind <= FINDING_FAULT; kind++)
+        kinds[kind] = finding_kind_name(kind);
+    g_auto(GStrv) names = g_strsplit(optarg, ",", -1);
+    for (char **name = names; *name; name++) {
+        unsigned kind = 0;
+        while (kinds[kind] && strcmp(kinds[kind], g_strstrip(*name)) != 0)
+            kind++;
+        if (!kinds[kind]) {
+            g_autofree char *all = g_strjoinv(", ", (char **)kinds);
+            return fail(error, "--ignore: '%s' is no kind of finding; they are %s", *name, all);
+        }
+        request->wishes.ignored |= 1u << kind;
+    }
+    return true;
 }
 
 /* Returns false only for a bad value. */
@@ -123,6 +161,10 @@ static bool take_option(struct request *request, int option, GError **error)
     case OPTION_NO_INTRO:  request->no_intro = true; break;
     case OPTION_WINDOW:    request->window = true; break;
     case OPTION_LOG:       request->log = true; break;
+    case OPTION_NO_SOURCE_OPTIONS: request->wishes.no_source_options = true; break;
+    case OPTION_FILE:      return given_files_add(request->wishes.given_files, optarg, error);
+    case OPTION_ENV:       return take_variable(request, error);
+    case OPTION_IGNORE:    return take_ignored(request, error);
     case OPTION_SHOW:      return take_show(request, error);
     case OPTION_STDIN:     return take_input(request, error);
     case OPTION_TIMEOUT:   return take_timeout(request, error);
@@ -194,6 +236,8 @@ bool request_parse(struct request *request, int argc, char **argv, GError **erro
     *request = (struct request){
         .names = g_ptr_array_new_null_terminated(1, NULL, TRUE),
         .wishes.flags = g_ptr_array_new_with_free_func(g_free),
+        .wishes.variables = g_ptr_array_new(),
+        .wishes.given_files = given_files_new(),
         .wishes.arguments = &argv[argc],
         .max_steps = DEFAULT_MAX_STEPS,
         .timeout = DEFAULT_TIMEOUT,
@@ -219,16 +263,38 @@ void request_clear(struct request *request)
 {
     g_ptr_array_unref(request->names);
     g_ptr_array_unref(request->wishes.flags);
+    g_ptr_array_unref(request->wishes.variables);
+    g_ptr_array_unref(request->wishes.given_files);
     g_bytes_unref(request->wishes.input);
 }
 
-GString *request_kernel_options(const struct request *request)
+/* `--svg swap.S swap.c`, with the picture's name forgotten, must not cost the user a source. */
+bool request_reads(const struct request *request, const char *path)
 {
+    bool reads = file_kind(path) != FILE_OTHER ||
+                 g_regex_match_simple("\\.(h|hh|hpp|inc|mac)$", path, G_REGEX_RAW, 0);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return reads;
+    for (char **name = (char **)request->names->pdata; *name; name++)
+        reads |= is_same_file(*name, path);
+    for (unsigned i = 0; i < request->wishes.given_files->len; i++) {
+        const struct given_file *file = request->wishes.given_files->pdata[i];
+        reads |= is_same_file(file->origin, path);
+    }
+    return reads || (request->input_path && is_same_file(request->input_path, path));
+}
+
+GString *request_kernel_options(const struct request *request, struct program *const *programs,
+                                unsigned count)
+{
+    bool is_all_nasm = true;
+    for (unsigned i = 0; i < count; i++)
+        is_all_nasm &= program_has(programs[i], FILE_NASM);
     GString *options = g_string_new(NULL);
     g_string_printf(options, "max-steps=%u", request->max_steps);
     if (request->show)
         g_string_append_printf(options, " show=%s", request->show);
-    if (request->intel)
+    if (request->intel || is_all_nasm)
         g_string_append(options, " intel");
     if (request->no_intro)
         g_string_append(options, " no-intro");

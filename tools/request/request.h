@@ -17,6 +17,7 @@ struct request {
     enum command command;
     GPtrArray *names; /* the PROGRAM words; its pdata ends with NULL */
     struct wishes wishes;
+    const char *input_path; /* what --stdin read */
     const char *show;
     const char *html_path, *svg_path, *output_path;
     bool json, intel, no_intro, window, log;
@@ -30,7 +31,11 @@ bool request_parse(struct request *request, int argc, char **argv, GError **erro
 void request_clear(struct request *request);
 
 /* The kernel options (lib/format/options.h) that say what to show, however the kernel boots. */
-GString *request_kernel_options(const struct request *request);
+GString *request_kernel_options(const struct request *request, struct program *const *programs,
+                                unsigned count);
+
+/* Whether an output at `path` would take the place of an input, or of what may be a source. */
+bool request_reads(const struct request *request, const char *path);
 
 /* help.c: the text of --help. docs/framewalk.1 and docs/command.md say the same at length. */
 extern const char help_text[];

@@ -257,7 +257,7 @@ static void add_note(const struct text *message)
 
 static void on_refusal(const struct refusal *refusal)
 {
-    TEXT(message, 200);
+    TEXT(message, 1400);
     refusal_message(message, refusal);
     add_note(message);
 }
@@ -315,6 +315,18 @@ static void show_data(void)
     }
 }
 
+/* Left out for an exit that the recording does not have, of which null would say too much. */
+static void json_exited_in(void)
+{
+    bool has_exited = recording->outcome.ending == ENDED_BY_EXIT;
+    if (has_exited && (recording->cut || !recording->states.count))
+        return;
+    word_t call = has_exited ? states_get(&recording->states, recording->steps).call : NO_CALL;
+    json_string("exited_in", call == NO_CALL
+                                 ? NULL
+                                 : call_name(recording, recording_call(recording, (uint32_t)call)));
+}
+
 static void show_end(void)
 {
     TEXT(note, 400);
@@ -329,6 +341,7 @@ static void show_end(void)
     print(",\"code\":%d,\"steps\":%u,\"complete\":%s",
           was_stopped ? ending_status(recording) : recording->outcome.code, recording->steps,
           recording->cut ? "false" : "true");
+    json_exited_in();
     end_record();
 }
 

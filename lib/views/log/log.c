@@ -50,7 +50,7 @@ static void on_output(const struct output_piece *piece)
 
 static void on_refusal(const struct refusal *refusal)
 {
-    TEXT(message, 200);
+    TEXT(message, 1400);
     refusal_message(message, refusal);
     begin_block(BLOCK_OTHER);
     print_wrapped("Note: ", message->string);
