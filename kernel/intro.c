@@ -4,6 +4,8 @@
 #include "kernel/cpu/segments.h"
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/console.h"
+#include "kernel/drivers/input.h"
+#include "kernel/drivers/screen.h"
 #include "kernel/intro_calls.h"
 #include "kernel/trap/backtrace.h"
 
@@ -75,7 +77,21 @@ static void show_memory(void)
     print("intro_show()\n");
 }
 
-void intro_show(void)
+static void show_pc(enum firmware firmware)
+{
+    static const char *const names[] = {
+        [FIRMWARE_UNKNOWN] = "unnamed firmware",
+        [FIRMWARE_BIOS] = "BIOS",
+        [FIRMWARE_UEFI_32] = "32-bit UEFI",
+        [FIRMWARE_UEFI_64] = "64-bit UEFI",
+    };
+    print("PC: %s, ", names[firmware]);
+    screen_describe(console);
+    print(", ");
+    input_describe(console);
+}
+
+void intro_show(const struct options *options)
 {
     print("framewalk " VERSION ", " ARCH_NAME ": the kernel looks at itself\n\n");
     show_segments();
@@ -84,6 +100,10 @@ void intro_show(void)
     print("\n%s chain of the kernel's own stack\n", WORD == 4 ? "EBP" : "RBP");
     intro_show_calls();
     print("\n");
+    if (!options->host) {
+        show_pc(options->firmware);
+        print("\n");
+    }
 }
 
 void intro_show_next_steps(void)

@@ -2,7 +2,9 @@
  * Every number is read from the running machine. */
 #pragma once
 
-void intro_show(void);
+#include "lib/format/options.h"
+
+void intro_show(const struct options *options);
 
 /* For a boot without programs. */
 void intro_show_next_steps(void);

@@ -38,7 +38,7 @@ static void start_console(void)
     host_init(&options);
     if (!console_init(&options))
         host_fail("the option virtio needs a virtio-serial-pci device, and there is none");
-    input_init();
+    input_init(&options);
     if (boot.command_line_cut)
         host_fail("the kernel's command line is longer than 1023 bytes");
     if (!understood)
@@ -60,7 +60,7 @@ void kernel_main(uint32_t multiboot_address)
     start_machine(multiboot_address);
     start_console();
     if (options.view == VIEW_LOG && options.show != SHOW_SUMMARY && !options.no_intro)
-        intro_show();
+        intro_show(&options);
     if (options.fault)
         fault_on_purpose();
     if (boot.module.end)

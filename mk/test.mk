@@ -54,3 +54,9 @@ endef
 
 $(foreach bits,32 64,$(eval $(call unit_rules,$(bits)))\
 	$(foreach each,$(RECORDED),$(eval $(call recording_rule,$(bits),$(each)))))
+
+# The USB driver runs on the host too, against a model of the hardware.
+USB_TEST_OBJECTS := $(patsubst %.c,build/unit-64/%.o,kernel/drivers/keymap.c \
+	$(wildcard kernel/drivers/usb/*.c tests/unit/usb/*.c))
+build/unit-64/test_usb: $(USB_TEST_OBJECTS)
+-include $(USB_TEST_OBJECTS:.o=.d)

@@ -140,9 +140,13 @@ class Pc:
         for key in keys:
             parts = key.split("-")
             moves = [(part, True) for part in parts] + [(part, False) for part in parts[::-1]]
-            self.ask("input-send-event", events=[
-                {"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": part}}}
-                for part, down in moves])
+            self.move_keys(moves)
+
+    def move_keys(self, moves):
+        """Each move is a key, and whether it goes down."""
+        self.ask("input-send-event", events=[
+            {"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": key}}}
+            for key, down in moves])
 
     def monitor_command(self, line):
         return self.ask("human-monitor-command", **{"command-line": line})

@@ -133,6 +133,8 @@ def test_usb_keyboard_picks_a_lab_that_then_plays_by_itself(plug_in, tmp_path):
     pc.press("down", "down", "ret")
     # The first step stays for as long as it takes to read the lab's introduction.
     eventually(lambda: "".join(pc.screen()[:1]), re.compile(r"locals.*step [1-9]\d*/").search)
+    pc.press("q")
+    pc.wait_for_screen("Enter open")
 
 
 BOCHS = """

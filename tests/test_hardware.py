@@ -118,6 +118,18 @@ def test_endless_library_call_is_stopped_without_a_host(run):
     assert "stuck.c timed out" in run("", "lab=stuck.c max-steps=1000").wait_for("findings.")
 
 
+def test_ctrl_c_on_a_usb_keyboard_stops_a_program(run):
+    pc = run("-M i8042=off -device qemu-xhci -device usb-kbd", "lab=stuck.c max-steps=4000000000")
+
+    def press_and_read():
+        pc.press("ctrl-c")
+        pc.drain()
+        return pc.received
+
+    eventually(press_and_read, lambda log: b"End: stuck.c" in log)
+    assert "stuck.c timed out" in pc.wait_for("findings")
+
+
 def test_nmis_change_nothing(run):
     calm = run("", "lab=count.c").wait_for("no findings.")
     sent = 0

@@ -81,7 +81,7 @@ def test_intro_walks_real_frames(intro, arch):
 
 def test_intro_is_compact_and_the_same_every_time(intro, boot):
     assert max(map(len, intro.splitlines())) <= 80
-    assert len(intro.splitlines()) <= 36
+    assert len(intro.splitlines()) <= 38
     assert "framewalk run whacky" in intro
     assert boot(EXIT_DEVICE, "exit").wait_for(None) == intro
 

@@ -189,6 +189,11 @@ void *paging_map_video(uint64_t physical, size_t size)
     return map_in_window(physical, size, ENTRY_COMBINE);
 }
 
+void *paging_map_registers(uint64_t physical, size_t size)
+{
+    return map_in_window(physical, size, ENTRY_UNCACHED);
+}
+
 static void protect(const char *start, const char *end, uint64_t bits)
 {
     map_range((uintptr_t)start, physical_address(start), (size_t)(end - start), 0, bits);

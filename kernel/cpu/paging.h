@@ -39,6 +39,9 @@ void *paging_map_physical(uint64_t physical, size_t size);
 /* The same for video memory: writes are gathered into bursts, and reads are very slow. */
 void *paging_map_video(uint64_t physical, size_t size);
 
+/* The same for a device's registers: each read and write reaches it, in order. */
+void *paging_map_registers(uint64_t physical, size_t size);
+
 /* Where a device finds the byte at a mapped address. */
 uint64_t paging_physical(const void *address);
 

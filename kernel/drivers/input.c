@@ -1,11 +1,13 @@
-/* Both devices feed one queue, from their interrupts. A terminal sends its special keys as escape
- * sequences, which are decoded on the way out of the queue. */
+/* All devices feed one queue: the PS/2 keyboard and the serial port from their interrupts, and USB
+ * whenever it is asked. A terminal sends its special keys as escape sequences, which are decoded on
+ * the way out of the queue. */
 #include "kernel/drivers/input.h"
 
 #include "kernel/drivers/clock.h"
 #include "kernel/drivers/irq.h"
 #include "kernel/drivers/keyboard.h"
 #include "kernel/drivers/serial.h"
+#include "kernel/drivers/usb/usb.h"
 #include "lib/base/machine.h"
 #include "lib/format/protocol.h"
 
@@ -16,6 +18,7 @@ static uint16_t queue[4096];
 static unsigned added, taken;
 static unsigned stops, stops_taken;
 static unsigned terminal_columns, terminal_rows;
+static bool has_ps2;
 
 static bool has_room(void)
 {
@@ -49,14 +52,26 @@ static void poll_devices(void)
         add_from_terminal(byte);
     for (unsigned i = 0; i < COUNT_OF(queue) && keyboard_read(&key); i++)
         add(key);
+    usb_read(add);
 }
 
-void input_init(void)
+/* A BIOS that holds on to a USB controller makes its keyboards look like PS/2 ones. UEFI's drivers
+ * end with the boot loader. The command's own machine has no USB, and is spared the search. */
+void input_init(const struct options *options)
 {
-    keyboard_init();
+    has_ps2 = keyboard_init();
+    if (!options->host && !options->no_usb)
+        usb_init(has_ps2 && options->firmware <= FIRMWARE_BIOS);
     irq_set_handler(IRQ_KEYBOARD, poll_devices);
     irq_set_handler(IRQ_SERIAL, poll_devices);
     poll_devices();
+}
+
+void input_describe(struct text *text)
+{
+    text_printf(text, "%s PS/2 controller, %s serial port\n", has_ps2 ? "a" : "no",
+                serial_present() ? "a" : "no");
+    usb_describe(text);
 }
 
 /* Polls as well, for a PC whose interrupts do not arrive. */
@@ -69,6 +84,7 @@ static int peek(uint32_t milliseconds)
         while (added == taken && stops == stops_before &&
                (milliseconds == INPUT_FOREVER || clock_nanoseconds() < deadline)) {
             clock_idle();
+            usb_watch();
             poll_devices();
         }
     }
@@ -143,6 +159,7 @@ void input_forget_stop(void)
 
 bool input_take_stop(void)
 {
+    usb_read(add);
     bool stop = stops != stops_taken;
     stops_taken = stops;
     return stop;

@@ -1,11 +1,15 @@
-/* Keys, from the PS/2 keyboard and the serial terminal alike. */
+/* Keys, from PS/2 and USB keyboards and the serial terminal alike. */
 #pragma once
 
+#include "lib/format/options.h"
 #include "lib/views/screen/keys.h"
 
 #define INPUT_FOREVER UINT32_MAX
 
-void input_init(void);
+void input_init(const struct options *options);
+
+/* Ends a line with the ports that were found, and adds lines on USB. */
+void input_describe(struct text *text);
 
 /* The next key, or KEY_NONE after `milliseconds`, or as soon as a stop comes (input_take_stop).
  * The CPU halts while it waits. */

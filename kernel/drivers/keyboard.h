@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-void keyboard_init(void);
+/* False if there is no controller. */
+bool keyboard_init(void);
 
 /* Takes one byte from the controller; false when it has none. *key is a key of keys.h, or
  * KEY_NONE if the byte was not a press of one. */

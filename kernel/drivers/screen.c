@@ -110,6 +110,17 @@ unsigned screen_rows(void)
     return rows;
 }
 
+void screen_describe(struct text *text)
+{
+    if (!columns)
+        text_add(text, "no screen");
+    else if (draw == vga_draw)
+        text_add(text, "VGA text");
+    else
+        text_printf(text, "a %ux%ux%u screen", canvas.format.width, canvas.format.height,
+                    canvas.format.bits);
+}
+
 void screen_put(unsigned column, unsigned row, struct cell cell)
 {
     if (column >= columns || row >= rows)

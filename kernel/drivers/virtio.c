@@ -7,12 +7,10 @@
 #include "kernel/cpu/paging.h"
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/irq.h"
+#include "kernel/drivers/pci.h"
 
-enum { PCI_ADDRESS = 0xcf8, PCI_DATA = 0xcfc, PCI_SLOTS = 32, PCI_SLOT_SHIFT = 11 };
-enum { PCI_IDENTITY = 0x00, PCI_COMMAND = 0x04, PCI_PORTS = 0x10, PCI_INTERRUPT = 0x3c };
-enum { PCI_USE_PORTS = 0x01, PCI_USE_MEMORY = 0x04, PCI_PORTS_MASK = 0xfffc };
-#define PCI_FREE_PORTS 0xc000u /* for when the firmware, like qboot, hands out none */
-#define PCI_SELECT     0x80000000u
+enum { PCI_PORTS_MASK = 0xfffc };
+#define PCI_FREE_PORTS 0xc000u     /* for when the firmware, like qboot, hands out none */
 #define VIRTIO_CONSOLE 0x10031af4u /* the device and its vendor */
 
 /* Offsets from the device's first port. */
@@ -47,21 +45,15 @@ static struct queue {
 static uint16_t device;
 static unsigned line;
 
-static uint16_t pci_select(unsigned slot, unsigned offset)
-{
-    port_write32(PCI_ADDRESS, PCI_SELECT | slot << PCI_SLOT_SHIFT | offset);
-    return PCI_DATA;
-}
-
 static bool find_device(void)
 {
-    for (unsigned slot = 0; slot < PCI_SLOTS; slot++) {
-        if (port_read32(pci_select(slot, PCI_IDENTITY)) == VIRTIO_CONSOLE) {
-            if (!(port_read32(pci_select(slot, PCI_PORTS)) & PCI_PORTS_MASK))
-                port_write32(pci_select(slot, PCI_PORTS), PCI_FREE_PORTS);
-            port_write16(pci_select(slot, PCI_COMMAND), PCI_USE_PORTS | PCI_USE_MEMORY);
-            device = port_read32(pci_select(slot, PCI_PORTS)) & PCI_PORTS_MASK;
-            line = port_read8(pci_select(slot, PCI_INTERRUPT));
+    for (unsigned at = 0; at < 1 << PCI_BUS_SHIFT; at += 1 << PCI_SLOT_SHIFT) {
+        if (pci_read(at, PCI_IDENTITY) == VIRTIO_CONSOLE) {
+            if (!(pci_read(at, PCI_BASE) & PCI_PORTS_MASK))
+                pci_write(at, PCI_BASE, PCI_FREE_PORTS);
+            pci_write(at, PCI_COMMAND, PCI_USE_PORTS | PCI_MASTER);
+            device = pci_read(at, PCI_BASE) & PCI_PORTS_MASK;
+            line = pci_read(at, PCI_INTERRUPT) & 0xff;
             return line < IRQ_COUNT;
         }
     }

@@ -18,7 +18,7 @@ struct option {
     enum kind kind;
     size_t field;
     uint32_t maximum;
-    const char *choices[4]; /* in the order of their enum */
+    const char *choices[5]; /* in the order of their enum */
 };
 
 #define FIELD(name) offsetof(struct options, name)
@@ -27,6 +27,7 @@ static const struct option known_options[] = {
     {"view", CHOICE, FIELD(view), .choices = {"log", "json", "stepper"}},
     {"show", CHOICE, FIELD(show), .choices = {"frames", "steps", "summary"}},
     {"explain", CHOICE, FIELD(explain), .choices = {"kernel", "host"}},
+    {"firmware", CHOICE, FIELD(firmware), .choices = {"unknown", "bios", "uefi32", "uefi64"}},
     {"lab", LAB, .field = FIELD(lab)},
     {"max-steps", NUMBER, FIELD(max_steps), .maximum = UINT32_MAX},
     {"error-exitcode", NUMBER, FIELD(error_exitcode), .maximum = MAX_EXIT_CODE},
@@ -34,6 +35,7 @@ static const struct option known_options[] = {
     {"rows", NUMBER, FIELD(rows), .maximum = MAX_TERMINAL_SIZE},
     {"intel", SWITCH, .field = FIELD(intel)},
     {"no-intro", SWITCH, .field = FIELD(no_intro)},
+    {"no-usb", SWITCH, .field = FIELD(no_usb)},
     {"autoplay", SWITCH, .field = FIELD(autoplay)},
     {"host", SWITCH, .field = FIELD(host)},
     {"virtio", SWITCH, .field = FIELD(virtio)},

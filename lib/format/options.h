@@ -6,6 +6,7 @@
 enum view { VIEW_LOG, VIEW_JSON, VIEW_STEPPER };
 enum explain { EXPLAIN_IN_KERNEL, EXPLAIN_IN_HOST };
 enum show { SHOW_FRAMES, SHOW_STEPS, SHOW_SUMMARY };
+enum firmware { FIRMWARE_UNKNOWN, FIRMWARE_BIOS, FIRMWARE_UEFI_32, FIRMWARE_UEFI_64 };
 
 #define DEFAULT_MAX_STEPS 5000000u
 
@@ -20,6 +21,8 @@ struct options {
     char lab[128];           /* lab=NAME: play this program only; empty for all */
     bool autoplay;           /* autoplay: the stepper plays by itself until a key comes */
     uint32_t columns, rows;  /* columns=N rows=N: the serial terminal's size; 0 if unknown */
+    enum firmware firmware;  /* firmware=unknown|bios|uefi32|uefi64: Multiboot does not say */
+    bool no_usb;             /* no-usb: leave every USB controller alone */
     bool host;               /* host: the framewalk command is listening (protocol.h) */
     bool virtio;             /* virtio: the log goes to the virtio port, not to serial and screen */
     bool exit;               /* exit: leave through QEMU's exit port at the end */

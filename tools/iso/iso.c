@@ -26,7 +26,7 @@ struct edition {
 
 enum { EDITION_32, EDITION_64, EDITION_COUNT };
 
-/* The entries that follow boot/grub.cfg, each a call of its function `start`. GRUB quotes as a
+/* The entries that follow boot/grub.cfg, each a call of one of its functions. GRUB quotes as a
  * shell does, so a program's name stays one word of plain text. */
 struct menu {
     GString *text;
@@ -50,7 +50,7 @@ static void add_view(const struct menu *menu, const struct edition *edition, boo
     add_entry(menu, edition, title, log ? "view=log" : "view=stepper");
 }
 
-/* These are the way in when the keyboard dies with the firmware, as a USB one does under UEFI. */
+/* These are the way in with a keyboard that only the firmware can drive. */
 static void add_single_labs(const struct menu *menu, const struct edition *edition)
 {
     g_string_append_printf(menu->text, "submenu '%s: one lab, playing by itself' {\n",
@@ -108,6 +108,9 @@ static GBytes *iso_menu(const struct edition editions[EDITION_COUNT], const stru
     g_string_append(menu.text, has_both ? "if cpuid --long-mode; then\n" : "");
     add_entries(&menu, &editions[EDITION_64]);
     g_string_append(menu.text, has_both ? "fi\n" : "");
+    g_string_append_printf(
+        menu.text, "menuentry 'what the kernel finds in this PC' { start_bare %s; }\n",
+        editions[editions[EDITION_32].programs->len ? EDITION_32 : EDITION_64].arch);
     return g_string_free_to_bytes(menu.text);
 }
 
