@@ -171,3 +171,13 @@ void text_printf(struct text *text, const char *format, ...)
     text_vprintf(text, format, arguments);
     va_end(arguments);
 }
+
+size_t name_length(const char *string)
+{
+    size_t length = 0;
+    for (unsigned char byte; (byte = (unsigned char)string[length]); length++)
+        if (byte != '_' && byte < 0x80 && byte - '0' + 0u > 9 &&
+            (byte | ' ') - 'a' + 0u > 'z' - 'a')
+            break;
+    return length;
+}

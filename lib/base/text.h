@@ -60,3 +60,6 @@ size_t utf8_decode(const char *bytes, size_t size, uint32_t *character);
 
 /* How many characters a UTF-8 string holds. */
 size_t utf8_length(const char *string);
+
+/* How many of a string's first bytes can be part of a name in C. */
+size_t name_length(const char *string);

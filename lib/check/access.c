@@ -1,117 +1,193 @@
 #include "lib/check/access.h"
 
+#include "lib/check/binding.h"
 #include "lib/check/convention.h"
+#include "lib/check/members.h"
+#include "lib/check/mentions.h"
+#include "lib/check/uses.h"
 #include "lib/record/variables.h"
 
-/* One bit for each byte of the stack. A set bit says that reading the byte is no finding; a clear
- * bit only says that the history must be asked. Bits are cleared as stack memory is reserved, so
- * they need no initial value. */
-static uint8_t *written;
+/* More than any index, and less than any address: what is added beyond this may be a pointer whose
+ * origin was lost. */
+#define INDEX_LIMIT 0x400000
 
-static loose_u32 *written_bits(word_t address)
+static bool is_pointer(const struct value *value)
 {
-    return (loose_u32 *)(written + (address - STACK_LIMIT) / 8);
+    return value->object || value->is_frame;
 }
 
-static uint32_t written_mask(word_t address, uint32_t size)
+void add_value_to(struct value *sum, const struct value *other, word_t number, unsigned scale)
 {
-    return ((1u << size) - 1) << address % 8;
+    sum->kept |= other->kept;
+    sum->is_indexed = true;
+    sum->bias = (int32_t)((uint32_t)sum->bias + (uint32_t)other->bias * scale);
+    if (is_pointer(other) || (is_pointer(sum) && number + INDEX_LIMIT > 2 * INDEX_LIMIT)) {
+        sum->object = MIXED;
+        sum->is_frame = false;
+    }
 }
 
-static void forget_written(word_t low, word_t high)
+/* Whichever register is a pointer leads, and the other is an index. */
+static void make_address(struct pass *pass, const struct map_access *access, struct place *place)
 {
-    if (!is_on_stack(low) || !is_on_stack(high) || low >= high)
+    const word_t *general = pass->step.before.general;
+    struct value *pointer = &place->pointer, index;
+    unsigned base = access->base, other = access->index;
+    if (other != REG_NONE && access->scale == 1 && is_pointer(&pass->registers[other]) &&
+        base != REG_SP) {
+        base = access->index;
+        other = access->base;
+    }
+    if (base == REG_NONE) {
+        *pointer = (struct value){.type = MAP_NONE};
+    } else {
+        check_set(pass, &pass->registers[base], WORD);
+        pointer_in(pass, base, pointer);
+    }
+    if (other != REG_NONE) {
+        check_set(pass, &pass->registers[other], WORD);
+        pointer_in(pass, other, &index);
+        add_value_to(pointer, &index, general[other], access->scale);
+    }
+
+    /* A global's address is the displacement alone, or that and where the program was loaded. */
+    word_t displacement = (word_t)(signed_word_t)access->displacement;
+    if (is_pointer(pointer)) {
+        pointer->anchor += displacement;
+    } else if (base == REG_NONE || general[base] >= pass->recording->map.base) {
+        if (displacement && (other != REG_NONE || !is_explicit(access)))
+            bind_global(pass, pointer,
+                        place->address - (other == REG_NONE ? 0 : general[other] * access->scale));
+    } else {
+        pointer->is_indexed = true;
+        bind_global(pass, pointer, displacement);
+    }
+    if (!is_pointer(pointer) && displacement && other == REG_NONE)
+        pointer->bias = access->displacement;
+}
+
+/* GCC turns strcpy of a literal into stores from its target's first byte on. */
+static bool starts_copying_text(const struct pass *pass, const struct map_access *access)
+{
+    return access->flags & ACCESS_WRITE && access->base != REG_NONE && !access->displacement &&
+           access->index == REG_NONE &&
+           (line_mentions(pass, "strcpy") || line_mentions(pass, "sprintf"));
+}
+
+static bool check_pointer(struct pass *pass, const struct map_access *access, struct place *place)
+{
+    const struct map *map = &pass->recording->map;
+    const struct object *whole = object_of(pass, &place->pointer);
+    struct reach reach = {place->address, access->size, access->flags & ACCESS_WRITE,
+                          FOUND_PLAINLY};
+    if (!whole)
+        return true;
+    struct object object = *whole;
+    if (!is_plain(pass->top)) {
+        /* Other code may read a whole word or vector, and use only what belongs to the object. */
+        reach.size =
+            !reach.is_write && object_holds(map, &object, reach.address, 1) ? 1 : reach.size;
+    } else if (place->pointer.is_indexed) {
+        find_member(pass, &place->pointer, place->address, MEMBER_MENTIONED, &object);
+    } else if (may_hold_struct(map, &place->pointer, whole) && starts_copying_text(pass, access)) {
+        narrow_pointer(pass, &pass->registers[access->base], place->address, MEMBER_TEXT);
+        whole = object_of(pass, &pass->registers[access->base]);
+        object = whole ? *whole : object;
+    }
+    return check_reach(pass, &place->pointer, &object, reach);
+}
+
+static void check_place(struct pass *pass, const struct map_access *access, struct place *place)
+{
+    word_t sp = pass->step.before.general[REG_SP];
+    const struct object *object = object_of(pass, &place->pointer);
+    bool is_write = access->flags & ACCESS_WRITE, is_done = step_completed(&pass->step);
+    bool is_dead = is_done && is_on_stack(place->address) && place->address + RED_ZONE < sp &&
+                   is_on_stack(sp) && pass->stack == 0 && is_strict(pass->recording);
+    if (!is_dead || (object && !object_has_ended(pass, object)))
+        place->is_wrong = !check_pointer(pass, access, place);
+    if (is_dead) {
+        struct reach reach = {place->address, access->size, is_write, FOUND_PLAINLY};
+        struct finding finding = finding_about(pass, FINDING_DEAD_FRAME_ACCESS, &place->pointer,
+                                               place->is_wrong ? NULL : object, reach);
+        findings_add(&pass->recording->findings, &finding);
+        pass->top->wrote_below_sp |= is_write;
+        place->is_wrong = true;
+    }
+    if (!is_done)
+        suspect_pointer(pass, &place->pointer, place->address, access->size);
+    else if (is_write && is_on_stack(place->address) &&
+             place->address + access->size > pass->top->lowest_save)
+        check_overwrites(pass, place->address, place->address + access->size);
+}
+
+void find_place(struct pass *pass, const struct map_access *access, struct place *place)
+{
+    struct value *pointer = &place->pointer;
+    place->address = access_address(&pass->recording->map, access, &pass->step.before);
+    place->is_wrong = false;
+    if (access->flags & ACCESS_IMPLIED) {
+        *pointer = (struct value){.type = MAP_NONE};
         return;
-    uint8_t *first = (uint8_t *)written_bits(low), *last = (uint8_t *)written_bits(high);
-    memset(first, 0, (size_t)(last - first));
-    *last &= 0xff << high % 8;
+    }
+    make_address(pass, access, place);
+
+    /* An index on the frame pointer itself has the whole constant beside it. */
+    bool is_direct = access->base == REG_BP || access->base == REG_SP;
+    if (pointer->is_frame && is_explicit(access) && pointer->is_indexed)
+        bind_late(pass, pointer, place->address);
+    else if (pointer->is_frame && !is_explicit(access) && is_direct && !pointer->is_indexed)
+        bind_local(pass, pointer);
+    if (is_explicit(access))
+        check_place(pass, access, place);
 }
 
-bool accesses_begin(struct pass *pass)
-{
-    word_t sp = pass->step.after.state.general[REG_SP];
-    written = arena_take(&pass->recording->arena, STACK_SIZE / 8 + sizeof(uint32_t));
-    if (written)
-        forget_written(sp - RED_ZONE, STACK_TOP - 1);
-    return written;
-}
-
-/* Finds the named scalar that holds these bytes, if nothing can have written any of its own. */
-static bool find_unwritten_scalar(const struct pass *pass, const struct live_frame *owner,
-                                  word_t address, uint32_t size, struct extent *extent)
+/* Whether the bytes are part of a named scalar of which nothing was ever written. */
+static bool is_unwritten_scalar(struct pass *pass, word_t address, unsigned size,
+                                struct extent *extent)
 {
     const struct recording *recording = pass->recording;
-    if (!(call_flags(recording, owner->call) & FUNCTION_HAS_DEBUG_INFO))
+    int32_t level = level_of(pass, address);
+    const struct live_frame *owner = level < 0 ? NULL : live_frame_at(pass, (uint32_t)level);
+    if (!owner || !(owner->flags & FUNCTION_HAS_DEBUG_INFO))
         return false;
-    struct call so_far = *owner->call;
-    so_far.taken = owner->taken;
-    so_far.body = so_far.body <= pass->step.number ? so_far.body : NO_STEP;
     struct activation activation;
-    activation_at(&activation, recording, &so_far, owner->step);
+    activation_at(&activation, recording, owner->call, owner->step);
     const struct map_variable *variable = variable_at(&activation, address, extent);
     return variable && !(variable->flags & (VARIABLE_PARAMETER | VARIABLE_ARTIFICIAL)) &&
            extent->is_whole && is_scalar(&recording->map.types[variable->type]) &&
            address + size <= extent->address + extent->size &&
            history_stamp(&recording->history, pass->step.number, extent->address, extent->size) <=
-               variables_birth(recording, &so_far) &&
-           !library_may_have_written(&activation, &pass->step.before, extent->address,
-                                     extent->size);
+               variables_birth(recording, owner->call);
 }
 
-static void check_unwritten_read(struct pass *pass, word_t address, uint32_t size)
+/* An optimiser may compute with garbage and throw the result away, so only named scalars are
+ * checked there. Those are reported at once, even where they are only copied. */
+static SELDOM void load_unset(struct pass *pass, const struct place *place, unsigned size,
+                              struct value *value)
 {
-    int32_t level = level_of(pass, address);
-    const struct live_frame *owner = level < 0 ? NULL : live_frame_at(pass, (uint32_t)level);
     struct extent extent;
-    if (!owner || !find_unwritten_scalar(pass, owner, address, size, &extent)) {
-        *written_bits(address) |= written_mask(address, size);
-        return;
+    if (!place->is_wrong && !value->made && value->unset == (1u << size) - 1 &&
+        value->spoiled == SPOILED_NOTHING &&
+        is_unwritten_scalar(pass, place->address, size, &extent)) {
+        report_unset_memory(pass, &place->pointer,
+                            (struct reach){extent.address, extent.size, false, FOUND_PLAINLY});
+        value->unset = 0;
     }
-    struct finding finding = finding_for(pass, FINDING_UNINITIALIZED_READ, owner);
-    finding.address = extent.address;
-    finding.size = extent.size;
-    findings_add(&pass->recording->findings, &finding);
+    if (place->is_wrong || !(is_plain(pass->top) || is_handwritten(pass->top)))
+        value->unset = 0;
+    if (value->unset && !value->made)
+        value->made = pass_stamp(pass);
 }
 
-static void check_access(struct pass *pass, const struct map_access *access, word_t address)
+void load_from(struct pass *pass, const struct place *place, unsigned size, struct value *value)
 {
-    word_t sp = pass->step.before.general[REG_SP];
-    if (address + RED_ZONE < sp && is_on_stack(sp) && pass->stack == 0 &&
-        is_strict(pass->recording)) {
-        struct finding finding = finding_for(pass, FINDING_DEAD_FRAME_ACCESS, pass->top);
-        finding.address = address;
-        finding.size = access->size;
-        finding.is_write = access->flags & ACCESS_WRITE;
-        findings_add(&pass->recording->findings, &finding);
-    }
-    if (access->flags & ACCESS_READ &&
-        !(*written_bits(address) & written_mask(address, access->size)))
-        check_unwritten_read(pass, address, access->size);
-    if (access->flags & ACCESS_WRITE && address + access->size > pass->top->lowest_save)
-        check_overwrites(pass, address, address + access->size);
-}
-
-void check_accesses(struct pass *pass)
-{
-    const struct step *step = &pass->step;
-    const struct map_instruction *instruction = step->instruction;
-    for (unsigned i = 0; i < operand_count(instruction, step->before.general); i++) {
-        const struct map_access *access = &instruction->accesses[i];
-        word_t address = access_address(&pass->recording->map, access, &step->before);
-        if (!is_on_stack(address))
-            continue;
-        if (is_explicit(access))
-            check_access(pass, access, address);
-        if (access->flags & ACCESS_WRITE)
-            *written_bits(address) |= written_mask(address, access->size);
-    }
-
-    /* A push writes all that it reserves, unless it is only there to make room. A CALL hands the
-     * red zone to a new function. */
-    word_t before = step->before.general[REG_SP], after = step->left->general[REG_SP];
-    bool is_written = instruction->operation == OPERATION_PUSH
-                          ? !(instruction->flags & INSTRUCTION_ENDS_PROLOGUE)
-                          : instruction->operation == OPERATION_CALL && RED_ZONE == 0;
-    if (after < before && !is_written)
-        forget_written(after - RED_ZONE, before);
+    shadow_load(&pass->memory, place->address, size, value);
+    if (value->unset)
+        load_unset(pass, place, size, value);
+    value->loaded = pass_stamp(pass);
+    if (place->is_wrong)
+        value->object = NO_OBJECT;
+    else if (value->object >= FIRST_OBJECT)
+        value->type = loaded_pointee(pass, &place->pointer, place->address);
 }

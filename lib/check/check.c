@@ -1,7 +1,10 @@
 #include "lib/check/check.h"
 
-#include "lib/check/access.h"
+#include "lib/check/boundary.h"
 #include "lib/check/convention.h"
+#include "lib/check/flow.h"
+#include "lib/check/library.h"
+#include "lib/check/uses.h"
 #include "lib/record/replay.h"
 
 /* What a library or an opaque instruction changed on the stack. */
@@ -20,27 +23,83 @@ static void check_changes(struct pass *pass)
     }
 }
 
+static void check_call(struct pass *pass)
+{
+    const struct step *step = &pass->step;
+    const struct map_instruction *callee = code_at(&pass->recording->code, step->left->pc);
+    bool is_library = step->passage.has_left && !step->passage.is_astray;
+    uint32_t flags = callee ? pass->recording->map.functions[callee->function].flags : 0;
+    if (is_library || (WORD == 8 && is_handwritten(pass->top) && flags & FUNCTION_HAS_DEBUG_INFO))
+        check_alignment(pass);
+    if (flags & FUNCTION_IS_THUNK)
+        return;
+    check_direction(pass);
+    follow_arguments(pass);
+    if (is_library)
+        follow_library_call(pass);
+}
+
+/* The registers in which a call may give its result. */
+static uint32_t result_registers(const struct pass *pass, const struct live_frame *frame)
+{
+    const struct map *map = &pass->recording->map;
+    if (!(frame->flags & FUNCTION_HAS_DEBUG_INFO))
+        return ANY_RESULT;
+    uint32_t type = map->functions[frame->call->function].result;
+    return type == MAP_NONE || map->types[type].size <= WORD ? ANY_RESULT & ~(1u << REG_DX)
+                                                             : ANY_RESULT;
+}
+
+/* The C library makes main's result the exit status. */
+static void check_result(struct pass *pass)
+{
+    const struct live_frame *top = pass->top;
+    struct value *result = &pass->registers[REG_AX];
+    if (top->index == 0 && top->call->origin == ORIGIN_LIBRARY && result->made &&
+        (is_handwritten(top) ||
+         pass->recording->map.functions[top->call->function].result != MAP_NONE))
+        check_set(pass, result, sizeof(int32_t));
+    if (result->is_frame)
+        *result = unknown_value(result->made);
+}
+
 static void check_step(struct pass *pass)
 {
     const struct step *step = &pass->step;
+    const struct live_frame *top = pass->top;
     unsigned operation = step->instruction->operation;
+    bool is_call =
+        step_completed(step) && (operation == OPERATION_CALL || step_hands_over(step, top->call));
     pass->top->step = step->number;
-    if (step_completed(step)) {
-        check_accesses(pass);
-        pass->top->taken |= step_taken_bit(step, pass->top->call);
-        pass_add_saves(pass);
-    }
+    pass->top->pc = step->before.pc;
+    follow_instruction(pass);
+    if (step->instruction->flags & INSTRUCTION_OPAQUE && operation != OPERATION_ENTER)
+        follow_opaque(pass);
+    if (step->left->general[REG_SP] != step->before.general[REG_SP])
+        follow_stack_pointer(pass);
+    pass_add_saves(pass);
 
     /* On x86-64 a RET to an impossible address faults before it pops, and is unfinished. */
-    if (operation == OPERATION_RETURN)
+    if (operation == OPERATION_RETURN) {
         check_return(pass);
-    else if (step->passage.has_left && !step->passage.is_astray &&
-             (operation == OPERATION_CALL || step_hands_over(step, pass->top->call)))
-        check_alignment(pass);
+        check_result(pass);
+        if (!(top->flags & FUNCTION_IS_THUNK))
+            check_direction(pass);
+    }
+    if (is_call) {
+        check_call(pass);
+    } else if (step->passage.ran_library) {
+        follow_changes(pass);
+        forget_registers(pass);
+    }
+
     pass_end_calls(pass);
     if (step->passage.has_pages)
         check_changes(pass);
-    pass_begin_call(pass);
+    if (operation == OPERATION_RETURN && !step->passage.has_left && pass->top && pass->top != top)
+        follow_return(pass, top->flags, result_registers(pass, top));
+    if (pass_begin_call(pass))
+        follow_entry(pass);
 }
 
 static enum finding_kind fault_kind(const struct recording *recording)
@@ -56,7 +115,7 @@ static enum finding_kind fault_kind(const struct recording *recording)
     return in_guard && sp_is_there ? FINDING_STACK_OVERFLOW : FINDING_FAULT;
 }
 
-static void report_fault(struct recording *recording)
+static void report_fault(struct recording *recording, const struct finding *crash)
 {
     struct finding finding = {
         .kind = fault_kind(recording),
@@ -72,30 +131,44 @@ static void report_fault(struct recording *recording)
         finding.step = recording->steps - 1;
         finding.pc = state.pc;
         finding.call = state.call;
+        finding.made = crash->made;
+        finding.loaded = crash->loaded;
     }
     findings_add(&recording->findings, &finding);
 }
 
-static void check_steps(struct recording *recording)
+/* False when memory has run out. */
+static bool begin(struct pass *pass, struct recording *recording)
 {
-    struct pass pass = {.recording = recording};
+    size_t size = (map_count(&recording->map, MAP_INSTRUCTIONS) + 1) * sizeof *pass->sites;
+    pass->recording = recording;
+    pass->memory.arena = &recording->arena;
     recording->arena.exhausted = false;
-    states_seek(&pass.step.after, &recording->states, 0);
-    pass_begin_call(&pass);
-    accesses_begin(&pass);
-    for (; recording->checked < recording->steps && !recording->arena.exhausted;
-         recording->checked++) {
-        step_read(&pass.step, recording);
-        check_step(&pass);
+    pass->sites = arena_take(&recording->arena, size);
+    states_seek(&pass->step.after, &recording->states, 0);
+    if (!pass->sites || !pass_begin_call(pass) ||
+        !history_init(&recording->notes, &recording->arena)) {
+        recording->notes.buckets = NULL;
+        return false;
     }
+    memset(pass->sites, 0, size);
+    follow_entry(pass);
+    return true;
 }
 
 void check_recording(struct recording *recording)
 {
-    if (recording->steps)
-        check_steps(recording);
+    static struct pass pass;
+    memset(&pass, 0, sizeof pass);
+    if (recording->steps && begin(&pass, recording)) {
+        uint32_t steps = MIN(recording->steps, STAMP_LIMIT - 1);
+        for (; recording->checked < steps && !recording->arena.exhausted; recording->checked++) {
+            step_read(&pass.step, recording);
+            check_step(&pass);
+        }
+    }
     if (recording->outcome.ending == ENDED_BY_FAULT && recording->cut != CUT_BY_EXCERPT)
-        report_fault(recording);
+        report_fault(recording, &pass.crash);
 }
 
 const char *recording_load(struct recording *recording, struct bytes map, struct bytes *parcels,

@@ -62,14 +62,25 @@ static void excuse_callers(struct pass *pass, unsigned reg, word_t was, word_t i
     }
 }
 
-static void report_not_restored(struct pass *pass, unsigned reg)
+/* Assembly that brings a register back to its old value by luck has not restored it. */
+static void check_restored(struct pass *pass, unsigned reg)
 {
-    struct finding finding = finding_for(pass, FINDING_REGISTER_NOT_RESTORED, pass->top);
+    const struct live_frame *top = pass->top;
+    struct finding finding = finding_for(pass, FINDING_REGISTER_NOT_RESTORED, top);
     finding.reg = reg;
-    finding.expected = pass->top->entry[entry_index(reg)];
+    finding.expected = top->entry[entry_index(reg)];
     finding.actual = pass->step.left->general[reg];
-    findings_add(&pass->recording->findings, &finding);
-    excuse_callers(pass, reg, finding.expected, finding.actual);
+
+    /* It may have been excused for a callee's damage, and then have undone that after all. */
+    if (finding.actual != finding.expected &&
+        finding.actual == states_get(&pass->recording->states, top->call->first).general[reg])
+        finding.expected = finding.actual;
+    struct value *value = &pass->registers[reg];
+    bool is_derived = !is_handwritten(top) || value->kept >> entry_index(reg) & 1;
+    if (finding.actual != finding.expected || !is_derived)
+        findings_add(&pass->recording->findings, &finding);
+    excuse_callers(pass, reg, top->entry[entry_index(reg)], finding.actual);
+    value->kept = KEPT_ALL;
 }
 
 void check_return(struct pass *pass)
@@ -83,11 +94,12 @@ void check_return(struct pass *pass)
         finding.expected = top->call->cfa - WORD;
         finding.actual = finding.address = sp;
         findings_add(&pass->recording->findings, &finding);
-    } else if (!(call_flags(pass->recording, top->call) & FUNCTION_IS_THUNK)) {
+    } else if (!(top->flags & FUNCTION_IS_THUNK)) {
         for (unsigned reg = 0; reg < GENERAL_REGISTERS; reg++)
             if (CALLEE_SAVED >> reg & 1 &&
-                pass->step.left->general[reg] != top->entry[entry_index(reg)])
-                report_not_restored(pass, reg);
+                (pass->step.left->general[reg] != top->entry[entry_index(reg)] ||
+                 (is_handwritten(top) && !(pass->registers[reg].kept >> entry_index(reg) & 1))))
+                check_restored(pass, reg);
     }
 }
 
@@ -99,4 +111,16 @@ void check_alignment(struct pass *pass)
     struct finding finding = finding_for(pass, FINDING_STACK_MISALIGNED, pass->top);
     finding.address = finding.actual = sp;
     findings_add(&pass->recording->findings, &finding);
+}
+
+/* Only the first call or RET is reported while the flag stays set. */
+void check_direction(struct pass *pass)
+{
+    const word_t direction_flag = 1u << 10;
+    bool is_set = pass->step.before.flags & direction_flag;
+    if (is_set && !pass->is_backward && is_strict(pass->recording)) {
+        struct finding finding = finding_for(pass, FINDING_DIRECTION_FLAG_SET, pass->top);
+        findings_add(&pass->recording->findings, &finding);
+    }
+    pass->is_backward = is_set;
 }

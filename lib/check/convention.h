@@ -10,5 +10,8 @@ void check_overwrites(struct pass *pass, word_t low, word_t high);
 /* The step is a RET of the innermost call. */
 void check_return(struct pass *pass);
 
-/* The step is a call or a jump into a library. */
+/* The step is a call or a jump into a library, or a call from assembly into compiled code. */
 void check_alignment(struct pass *pass);
+
+/* The step is a call or a RET. */
+void check_direction(struct pass *pass);

@@ -77,28 +77,30 @@ static void switch_frames(struct pass *pass, uint32_t stack)
     pass_end_calls(pass);
 }
 
-void pass_begin_call(struct pass *pass)
+bool pass_begin_call(struct pass *pass)
 {
     const struct state *state = &pass->step.after.state;
     if (state->call == NO_CALL || (pass->top && pass->top->index == state->call))
-        return;
+        return false;
     if (running_stack(pass->recording, state) != pass->stack)
         switch_frames(pass, running_stack(pass->recording, state));
     if (pass->top && pass->top->index == state->call)
-        return;
+        return false;
     struct live_frame *frame = LIST_ADD(&pass->frames, struct live_frame, &pass->recording->arena);
     if (!frame)
-        return;
+        return false;
     frame->call = recording_call(pass->recording, state->call);
     frame->index = state->call;
     frame->first_save = pass->saves.count;
-    frame->taken = 0;
+    frame->flags = call_flags(pass->recording, frame->call);
+    frame->wrote_below_sp = false;
     frame->lowest_save = frame->call->cfa - WORD;
 
     /* A tail call takes the old call's place in the list, and with it the duty to restore. */
     if (frame->call->origin != ORIGIN_TAIL)
         keep_entry_values(frame->entry, state->general);
     pass->top = frame;
+    return true;
 }
 
 struct finding finding_for(const struct pass *pass, enum finding_kind kind,
@@ -112,5 +114,6 @@ struct finding finding_for(const struct pass *pass, enum finding_kind kind,
         .function = frame ? frame->call->function : MAP_NONE,
         .reg = REG_NONE,
         .size = WORD,
+        .used = pass->step.number,
     };
 }

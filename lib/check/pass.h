@@ -1,17 +1,33 @@
-/* Where the pass is: the step that it looks at, and the calls that are live before that step. */
+/* Where the pass is: the step that it looks at, the calls that are live before that step,
+ * and the shadow of the machine. */
 #pragma once
 
+#include "lib/check/shadow.h"
 #include "lib/record/calls.h"
 
 struct live_frame {
     const struct call *call;
     uint32_t index;
     uint32_t step;       /* its latest own step */
+    word_t pc;           /* at that step */
     uint32_t first_save; /* its saves are the pass's from here up to the next frame's */
-    uint32_t taken;      /* as a call's, so far */
-    word_t lowest_save;  /* no live save, and no return address, lies lower */
+    uint32_t flags;      /* its function's */
+    bool wrote_below_sp;
+    word_t lowest_save;               /* no live save, and no return address, lies lower */
     word_t entry[CALLEE_SAVED_COUNT]; /* what it must give back: see entry_index */
 };
+
+/* What was worked out for an instruction when it last ran, and is likely to hold again. */
+struct site {
+    word_t key;              /* the place, in the frame or the program, that it made a pointer to */
+    word_t offset;           /* of that in its variable */
+    uint32_t object, member; /* the latest of each that it made */
+    uint32_t pointee;        /* the type that a pointer which it loads leads to */
+    const struct routine *routine; /* that it calls */
+    bool has_key, has_pointee, has_routine;
+};
+
+#define BLOCK_BUCKETS 16384u
 
 struct pass {
     struct recording *recording;
@@ -22,7 +38,49 @@ struct pass {
     uint32_t saves_seen;
     uint32_t stack;      /* the one that those frames are on */
     struct list waiting; /* for each stack, its frames and saves while another runs */
+
+    struct shadow memory;
+    struct value registers[OPERAND_CONSTANT]; /* by operand */
+    uint32_t written_registers;               /* bit n: since the latest call or return */
+    struct site *sites;                       /* for each of the map's instructions, and one more */
+
+    struct block_link *blocks[BLOCK_BUCKETS]; /* the heap's, by address */
+    uint32_t token_object;                    /* the one that strtok is in */
+    bool is_backward;                         /* a set direction flag has been reported */
+
+    /* The latest size that was rounded up, as for alloca, and the latest room reserved that way. */
+    word_t rounded;
+    uint32_t rounded_at, reserved;
+
+    struct finding crash; /* what the last step knows of the pointer that it used */
 };
+
+static inline uint32_t pass_stamp(const struct pass *pass)
+{
+    return pass->step.after.index;
+}
+
+/* Unoptimised code with debug information keeps each variable in one place, and computes with
+ * nothing that the source does not. */
+static inline bool is_plain(const struct live_frame *frame)
+{
+    return (frame->flags & (FUNCTION_HAS_DEBUG_INFO | FUNCTION_OPTIMIZED)) ==
+           FUNCTION_HAS_DEBUG_INFO;
+}
+
+static inline bool is_handwritten(const struct live_frame *frame)
+{
+    return frame->flags & FUNCTION_HANDWRITTEN;
+}
+
+static inline struct site *pass_site(const struct pass *pass)
+{
+    const struct map *map = &pass->recording->map;
+    const struct map_instruction *instruction = pass->step.instruction;
+    bool is_mapped = instruction->function != MAP_NONE;
+    return &pass->sites[is_mapped ? (uint32_t)(instruction - map->instructions)
+                                  : map_count(map, MAP_INSTRUCTIONS)];
+}
 
 static inline struct live_frame *live_frame_at(const struct pass *pass, uint32_t level)
 {
@@ -38,7 +96,7 @@ const struct save *next_save(const struct pass *pass, uint32_t level, uint32_t *
 /* Each brings the frames up to the state after the step, as far as its name says. */
 void pass_add_saves(struct pass *pass);
 void pass_end_calls(struct pass *pass);
-void pass_begin_call(struct pass *pass);
+bool pass_begin_call(struct pass *pass); /* false if none began */
 
 /* A finding about the step and one call's frame, which may be NULL. */
 struct finding finding_for(const struct pass *pass, enum finding_kind kind,

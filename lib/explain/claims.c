@@ -124,7 +124,7 @@ static void claim_trampolines_in(const struct frame *frame, word_t low, word_t h
 static void claim_trampolines(const struct frame *frame)
 {
     /* To build one, a function must take the address of its own frame. */
-    if (!frame->activation.call->taken)
+    if (!frame->activation.call->takes_address)
         return;
     word_t low = frame->low;
     for (uint32_t i = claims.count; i-- > 0;) {
@@ -148,14 +148,10 @@ static enum written variable_written(const struct frame *frame, const struct slo
                        slot->stamp > recording_call(recording, call->parent)->first
                    ? WRITTEN_YES
                    : WRITTEN_NO;
-    if (slot->stamp > variables_birth(recording, call))
-        return WRITTEN_YES;
-    bool is_aggregate = !is_scalar(&recording->map.types[slot->variable->type]);
-    if (is_aggregate ? call->taken && frame->moment->state.library > call->first
-                     : library_may_have_written(&frame->activation, &frame->moment->state,
-                                                slot->address, slot->size))
-        return WRITTEN_MAYBE;
-    return WRITTEN_NO;
+    uint32_t birth = variables_birth(recording, call);
+    return slot->stamp > birth
+               ? WRITTEN_YES
+               : written_any(recording, frame->moment->step, birth, slot->address, slot->size);
 }
 
 void frame_slots(const struct frame *frame, struct slots *slots)

@@ -4,7 +4,7 @@
 
 uint32_t finding_moment(const struct finding *finding)
 {
-    return finding->step + is_overwrite(finding->kind);
+    return finding->step + shows_damage(finding);
 }
 
 /* A library that calls back goes on with its work after the callback's RET, but that work is part
@@ -69,7 +69,7 @@ void add_culprit(const struct account *account, bool may_be_library)
     }
     if (may_be_library && finding->step != NO_STEP && step_ran_library(recording, finding->step)) {
         if (instruction && instruction->callee)
-            add_map_string(account->text, &recording->map, instruction->callee);
+            add_callee(account->text, &recording->map, instruction);
         else
             text_add(account->text, "The library");
         text_add(account->text, ", entered by ");

@@ -18,24 +18,12 @@ void add_declaration(struct text *text, const struct map *map, uint32_t type, ui
         add_map_string(text, map, map->types[type].after);
 }
 
-static const struct map_member *member_at(const struct map *map, const struct map_type *type,
-                                          uint32_t offset)
-{
-    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->members.count; i++) {
-        const struct map_member *member = &map->members[type->members.first + i];
-        if (member->type != MAP_NONE && !member->bits &&
-            offset - (uint64_t)member->value / 8 < map->types[member->type].size)
-            return member;
-    }
-    return NULL;
-}
-
 /* Goes down one level, to the member or element at *offset, and adds the way there to `path`.
  * Returns its type, or MAP_NONE if there is no such part. */
 static uint32_t descend(struct text *path, const struct map *map, uint32_t index, uint32_t *offset)
 {
     const struct map_type *type = &map->types[index];
-    const struct map_member *member = member_at(map, type, *offset);
+    const struct map_member *member = map_member_at(map, type, *offset);
     if (member) {
         text_add(path, member->name ? "." : "");
         add_map_string(path, map, member->name);
@@ -55,6 +43,21 @@ void add_member_path(struct text *text, const struct map *map, uint32_t type, ui
         type = descend(text, map, type, &offset);
     if (offset)
         text_printf(text, "+%u", offset);
+}
+
+void add_path_to(struct text *text, const struct map *map, uint32_t type, uint32_t offset,
+                 uint32_t part)
+{
+    for (unsigned level = 0; type != part && type != MAP_NONE && level < PATH_LIMIT; level++)
+        type = descend(text, map, type, &offset);
+}
+
+void add_callee(struct text *text, const struct map *map, const struct map_instruction *instruction)
+{
+    if (instruction && instruction->callee)
+        add_map_string(text, map, instruction->callee);
+    else
+        text_add(text, "library code");
 }
 
 /* Goes down to the smallest part that holds all `size` bytes at *offset. Returns its type. */
@@ -80,6 +83,12 @@ static bool is_all_of(const struct map *map, uint32_t type, uint32_t size)
     const uint32_t x87_size = 10; /* the rest of a long double is padding */
     return type != MAP_NONE && (map->types[type].size == size ||
                                 (map->types[type].kind == TYPE_FLOAT && size == x87_size));
+}
+
+void add_enclosing_path(struct text *text, const struct map *map, uint32_t type, uint32_t offset,
+                        uint32_t size)
+{
+    descend_to(text, map, type, &offset, size);
 }
 
 bool add_part_path(struct text *text, const struct map *map, uint32_t type, uint32_t offset,

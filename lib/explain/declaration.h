@@ -17,6 +17,14 @@ void add_member_path(struct text *text, const struct map *map, uint32_t type, ui
 bool add_part_path(struct text *text, const struct map *map, uint32_t type, uint32_t offset,
                    uint32_t size);
 
+/* The way to the part of type `part` that starts at `offset`: "[2].name". */
+void add_path_to(struct text *text, const struct map *map, uint32_t type, uint32_t offset,
+                 uint32_t part);
+
+/* "strcpy", for an instruction that calls a library. It may be NULL. */
+void add_callee(struct text *text, const struct map *map,
+                const struct map_instruction *instruction);
+
 /* The rows of a VLA of several dimensions have no size in its type, so it is read as one long row.
  * Gives that row's type; any other type stays as it is. */
 uint32_t innermost_row(const struct map *map, uint32_t type);
@@ -26,3 +34,7 @@ uint32_t type_of_part(const struct map *map, uint32_t type, uint32_t offset, uin
 
 /* "zeros at the start, no room in the file" and the like. */
 const char *section_summary(const struct map_section *section);
+
+/* The way to the smallest member or element that holds all `size` bytes at `offset`. */
+void add_enclosing_path(struct text *text, const struct map *map, uint32_t type, uint32_t offset,
+                        uint32_t size);

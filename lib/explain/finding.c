@@ -1,8 +1,9 @@
 #include "lib/explain/finding.h"
 
 #include "lib/explain/fault.h"
+#include "lib/explain/gap.h"
+#include "lib/explain/misuse.h"
 #include "lib/explain/names.h"
-#include "lib/explain/narration.h"
 
 #define CULPRIT_RANGE 100000u /* steps to look back for the instruction that changed a register */
 
@@ -51,8 +52,14 @@ static void explain_not_restored(const struct account *account)
     add_culprit(account, false);
     text_printf(account->text, " returns with %s = ", name);
     add_suspect_word(account->text, finding->actual);
-    text_printf(account->text, ", but %s must give its caller's 0x%" PRIxWORD " back.",
-                account->owner, finding->expected);
+    if (finding->actual == finding->expected)
+        text_printf(account->text,
+                    ", which is its caller's value only by luck: %s wrote over it "
+                    "without saving it.",
+                    account->owner);
+    else
+        text_printf(account->text, ", but %s must give its caller's 0x%" PRIxWORD " back.",
+                    account->owner, finding->expected);
     uint32_t change = last_change(account);
     if (change != NO_STEP) {
         text_add(account->text, " It was last changed by ");
@@ -85,61 +92,25 @@ static void explain_misaligned(const struct account *account)
     word_t sp = account->finding->actual;
     add_culprit(account, false);
     text_printf(account->text,
-                " enters the library with %s = 0x%" PRIxWORD
-                " at the call. The ABI wants a multiple of 16 "
+                " enters %s with %s = 0x%" PRIxWORD " at the call. The ABI wants a multiple of 16 "
                 "there: reserve %" PRIuWORD " more bytes first.",
+                call_begun_by(account->recording, account->moment.step) ? "compiled code"
+                                                                        : "the library",
                 register_name(REG_SP), sp, sp % STACK_ALIGNMENT);
 }
 
-/* Names the call whose frame last held a dead address, by the variable that was there. */
-static void add_former_owner(const struct account *account)
-{
-    const struct recording *recording = account->recording;
-    uint32_t stamp = history_stamp(&recording->history, account->moment.step,
-                                   account->finding->address, account->finding->size);
-    if (!stamp || step_ran_library(recording, stamp - 1))
-        return;
-    struct moment then;
-    struct frame frame;
-    moment_at(&then, recording, stamp);
-    if (frame_containing(&frame, &then, account->finding->address) &&
-        frame.activation.call->end <= account->moment.step) {
-        text_add(account->text, " That was ");
-        add_target_name(account->text, &then, account->finding->address);
-        text_add(account->text, ", before that call returned.");
-    }
-}
-
-static void add_accessed_value(const struct account *account)
-{
-    const struct finding *finding = account->finding;
-    struct moment moment;
-    moment_at(&moment, account->recording, finding->step + finding->is_write);
-    add_operand_value(account->text, &moment,
-                      (struct operand){finding->address, finding->size, false});
-}
-
-static void explain_dead_access(const struct account *account)
-{
-    const struct finding *finding = account->finding;
-    add_culprit(account, false);
-    text_add(account->text, finding->is_write ? " writes " : " reads ");
-    add_accessed_value(account);
-    text_printf(account->text,
-                " at 0x%" PRIxWORD ", %" PRIuWORD " bytes below %s, where no live frame is.",
-                finding->address, account->moment.state.general[REG_SP] - finding->address,
-                register_name(REG_SP));
-    add_former_owner(account);
-}
-
-static void explain_uninitialized(const struct account *account)
+static void explain_direction(const struct account *account)
 {
     add_culprit(account, false);
-    text_add(account->text, " reads ");
-    add_target_name(account->text, &account->moment, account->finding->address);
-    text_add(account->text, ", which was never written. It gets what was left there: ");
-    add_accessed_value(account);
-    text_add_char(account->text, '.');
+    text_add(account->text,
+             " runs with the direction flag set. Every function counts on finding it "
+             "clear, or its string instructions run backward: put `cld` first.");
+}
+
+static void explain_crash(const struct account *account)
+{
+    explain_fault(account);
+    add_pointer_origin(account);
 }
 
 void finding_message(struct text *text, const struct recording *recording,
@@ -154,9 +125,14 @@ void finding_message(struct text *text, const struct recording *recording,
         [FINDING_STACK_MISALIGNED] = explain_misaligned,
         [FINDING_DEAD_FRAME_ACCESS] = explain_dead_access,
         [FINDING_UNINITIALIZED_READ] = explain_uninitialized,
+        [FINDING_OUT_OF_BOUNDS] = explain_out_of_bounds,
+        [FINDING_DANGLING_POINTER] = explain_dangling,
+        [FINDING_BAD_FREE] = explain_bad_free,
+        [FINDING_CLOBBERED_REGISTER_READ] = explain_clobbered,
+        [FINDING_DIRECTION_FLAG_SET] = explain_direction,
         [FINDING_STACK_OVERFLOW] = explain_stack_overflow,
         [FINDING_STACK_NOT_EXECUTABLE] = explain_not_executable,
-        [FINDING_FAULT] = explain_fault,
+        [FINDING_FAULT] = explain_crash,
     };
     TEXT(owner, 200);
     if (finding->call != NO_CALL)

@@ -146,7 +146,10 @@ static enum written unwritten_verdict(const struct frame *frame, const struct sl
             return WRITTEN_MAYBE;
     }
     bool is_declared = call_flags(activation->recording, call) & FUNCTION_HAS_DEBUG_INFO;
-    return call->taken && !is_declared ? WRITTEN_MAYBE : WRITTEN_NO;
+    return !is_declared && written_any(activation->recording, frame->moment->step, call->first,
+                                       slot->address, slot->size) != WRITTEN_NO
+               ? WRITTEN_MAYBE
+               : WRITTEN_NO;
 }
 
 static void judge_argument_area(const struct frame *frame, struct slot *slot)

@@ -111,6 +111,18 @@ static void add_untyped_value(struct text *text, const struct frame *frame, cons
         add_value_at(text, frame->moment, MAP_NONE, slot->address, slot->size);
 }
 
+/* A stack argument is older than its call. A scalar that was never written says so in words. */
+void slot_part_value(struct text *text, const struct frame *frame, const struct slot *slot,
+                     uint32_t offset, uint32_t type, uint32_t size)
+{
+    const struct call *call = frame->activation.call;
+    bool is_born = slot->address < call->cfa && slot->detail != DETAIL_OUT_OF_SCOPE &&
+                   !is_scalar(&map_of(frame)->types[slot->variable->type]);
+    add_value_since(text, frame->moment,
+                    is_born ? variables_birth(frame->moment->recording, call) : NO_STEP, type,
+                    slot->address + offset, size);
+}
+
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot)
 {
     if (slot->kind == SLOT_PADDING)
@@ -122,7 +134,7 @@ void slot_value(struct text *text, const struct frame *frame, const struct slot 
     else if (slot->kind == SLOT_RETURN_ADDRESS || slot->detail == DETAIL_RETURN_COPY)
         add_return_address(text, frame, moment_word(frame->moment, slot->address));
     else if (slot_is_variable(slot) && slot->is_whole)
-        add_value_at(text, frame->moment, slot->variable->type, slot->address, slot->size);
+        slot_part_value(text, frame, slot, 0, slot->variable->type, slot->size);
     else
         add_untyped_value(text, frame, slot);
 }

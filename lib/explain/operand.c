@@ -98,15 +98,26 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
         text_printf(text, " in %s", place->string);
 }
 
-void add_operand_value(struct text *text, const struct moment *moment, struct operand operand)
+bool add_variable_part(struct text *text, const struct moment *moment, struct operand operand,
+                       uint32_t *type)
 {
     const struct map *map = &moment->recording->map;
     struct frame frame;
     struct holder holder;
     bool in_frame = frame_containing(&frame, moment, operand.address);
-    uint32_t type = find_holder(&holder, map, in_frame ? &frame : NULL, operand.address)
-                        ? type_of_part(map, holder.type, holder.offset, operand.size)
-                        : MAP_NONE;
+    if (!find_holder(&holder, map, in_frame ? &frame : NULL, operand.address))
+        return false;
+    *type = type_of_part(map, holder.type, holder.offset, operand.size);
+    add_map_string(text, map, holder.name);
+    add_enclosing_path(text, map, holder.type, holder.offset, operand.size);
+    return true;
+}
+
+void add_operand_value(struct text *text, const struct moment *moment, struct operand operand)
+{
+    TEXT(unused, 1);
+    uint32_t type = MAP_NONE;
+    add_variable_part(unused, moment, operand, &type);
     if (type == MAP_NONE && operand.is_float)
         add_float_at(text, moment, operand.address, operand.size);
     else

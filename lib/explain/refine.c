@@ -1,4 +1,5 @@
 /* What a temporary turns out to be, once the variables around it are known. */
+#include "lib/explain/bounds.h"
 #include "lib/explain/gap.h"
 #include "lib/explain/vla.h"
 
@@ -23,8 +24,9 @@ static void mark_reserved(const struct frame *frame, struct slots *slots,
         if (slot->address >= fixed || is_taken ||
             !(slot->kind == SLOT_TEMPORARY ? slot->address >= target : is_target))
             continue;
-        if (slot->written == WRITTEN_NO && frame->moment->state.library > activation->call->first)
-            slot->written = WRITTEN_MAYBE;
+        if (slot->written == WRITTEN_NO)
+            slot->written = written_any(activation->recording, frame->moment->step,
+                                        activation->call->first, slot->address, slot->size);
         slot->detail = DETAIL_RESERVED;
         slot->variable = variable;
         slot->offset = slot->address > target ? (uint32_t)(slot->address - target) : 0;
@@ -143,7 +145,8 @@ static void mark_overruns(const struct frame *frame, struct slots *slots)
         if (array && was_stored_wide(recording, array, slot)) {
             slot->kind = SLOT_PADDING;
         } else if ((array && was_run_into(recording, array, slot)) ||
-                   was_hit_on_the_way(frame, slot)) {
+                   was_hit_on_the_way(frame, slot) ||
+                   bounds_roles(frame->moment, slot->address, slot->size) & BOUNDS_WRITTEN) {
             slot->kind = SLOT_PADDING;
             slot->detail = DETAIL_OVERRUN;
         }

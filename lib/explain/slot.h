@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/explain/frame.h"
+#include "lib/record/written.h"
 
 enum slot_kind {
     SLOT_ARGUMENT,
@@ -14,8 +15,6 @@ enum slot_kind {
     SLOT_TEMPORARY,
     SLOT_PADDING,
 };
-
-enum written { WRITTEN_NO, WRITTEN_YES, WRITTEN_MAYBE /* by a library, unseen */ };
 
 /* What else is known of a slot that is no variable. */
 enum slot_detail {
@@ -82,6 +81,10 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
 
 /* Its value alone: "5", "{x = 1, y = 2}", "0xbffff6dc -> y in main". Nothing for padding. */
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot);
+
+/* The value of a part of a variable's slot, with a ? for what is unset. */
+void slot_part_value(struct text *text, const struct frame *frame, const struct slot *slot,
+                     uint32_t offset, uint32_t type, uint32_t size);
 
 /* All that there is to say: "int a = 5", "return address -> main+27 (whacky.c:16)". */
 void slot_meaning(struct text *text, const struct frame *frame, const struct slot *slot);

@@ -12,7 +12,7 @@ static const struct map_instruction *recent_culprit(const struct frame *frame)
     const struct findings *findings = &recording->findings;
     for (const struct finding *finding = findings->list; finding < findings->list + findings->count;
          finding++)
-        if (is_overwrite(finding->kind) && finding_moment(finding) == frame->activation.step)
+        if (shows_damage(finding) && finding_moment(finding) == frame->activation.step)
             return finding_instruction(recording, finding);
     return NULL;
 }

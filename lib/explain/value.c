@@ -1,6 +1,7 @@
 #include "lib/explain/value.h"
 
 #include "lib/explain/names.h"
+#include "lib/record/written.h"
 
 #define TEXT_LIMIT    200u /* roughly, for one value */
 #define BYTES_LIMIT   512u /* read of one value */
@@ -13,7 +14,8 @@ struct printer {
     struct text *text;
     const struct moment *moment;
     const struct map *map;
-    const uint8_t *end; /* of the bytes that were read */
+    const uint8_t *start, *end; /* of the bytes that were read */
+    const bool *is_unset;       /* for each of them; NULL if all count as set */
     unsigned nesting;
 };
 
@@ -22,6 +24,17 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
 static bool is_full(const struct printer *printer)
 {
     return printer->text->length >= TEXT_LIMIT;
+}
+
+/* Whether none of the bytes that were read of these has been given a value. */
+static bool is_unset(const struct printer *printer, const uint8_t *bytes, size_t size)
+{
+    if (!printer->is_unset || !size || bytes >= printer->end)
+        return false;
+    for (const uint8_t *at = bytes; at < bytes + size && at < printer->end; at++)
+        if (!printer->is_unset[at - printer->start])
+            return false;
+    return true;
 }
 
 static bool is_character(const struct map *map, uint32_t type)
@@ -143,6 +156,25 @@ static void print_scalar(struct printer *printer, const struct map_type *type, u
     }
 }
 
+/* Characters that run into unset bytes are no string yet. */
+static bool is_string(const struct printer *printer, const uint8_t *bytes, uint32_t size)
+{
+    const uint8_t *at = bytes, *end = bytes + MIN(size, (size_t)(printer->end - bytes));
+    while (at < end && *at && !is_unset(printer, at, 1))
+        at++;
+    return at == end || !is_unset(printer, at, 1);
+}
+
+static bool look_alike(const struct printer *printer, const uint8_t *one, const uint8_t *other,
+                       uint32_t size)
+{
+    const bool *unset = printer->is_unset;
+    if (unset &&
+        memcmp(unset + (one - printer->start), unset + (other - printer->start), size) != 0)
+        return false;
+    return is_unset(printer, one, size) || memcmp(one, other, size) == 0;
+}
+
 static void print_characters(struct printer *printer, const uint8_t *bytes, uint32_t size)
 {
     uint32_t read = (uint32_t)MIN(size, (size_t)(printer->end - bytes));
@@ -168,8 +200,8 @@ static void print_array(struct printer *printer, const struct map_type *type, co
             break;
         }
         size_t readable = MIN(count - i, (size_t)(printer->end - element) / stride);
-        for (repeats = 1;
-             repeats < readable && !memcmp(element, element + repeats * stride, stride);)
+        for (repeats = 1; repeats < readable &&
+                          look_alike(printer, element, element + repeats * stride, stride);)
             repeats++;
         print(printer, type->element, element, stride);
         if (repeats > REPEAT_LIMIT)
@@ -194,6 +226,10 @@ static void print_member(struct printer *printer, const struct map_member *membe
     }
     uint64_t raw = 0;
     unsigned bits = MIN(member->bits, 64);
+    if (is_unset(printer, bytes + member->value / 8, 1)) {
+        text_add_char(printer->text, '?');
+        return;
+    }
     for (unsigned i = 0; i < bits; i++)
         raw |= (uint64_t)(bytes[(member->value + i) / 8] >> (member->value + i) % 8 & 1) << i;
     print_scalar(printer, type, raw, bits);
@@ -227,7 +263,10 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
     uint64_t raw = 0;
     if (++printer->nesting > NESTING_LIMIT || (!is_read && is_scalar(type))) {
         text_add(printer->text, "...");
-    } else if (has_elements && printer->map->types[type->element].kind == TYPE_CHAR) {
+    } else if (!has_elements && type->kind != TYPE_STRUCT && is_unset(printer, bytes, size)) {
+        text_add_char(printer->text, '?');
+    } else if (has_elements && printer->map->types[type->element].kind == TYPE_CHAR &&
+               is_string(printer, bytes, size)) {
         print_characters(printer, bytes, size);
     } else if (has_elements) {
         print_array(printer, type, bytes, size);
@@ -249,19 +288,19 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
     printer->nesting--;
 }
 
-static void add_partial_value(struct text *text, const struct moment *moment, uint32_t type,
-                              const uint8_t *bytes, uint32_t read, uint32_t size)
+static void add_printed(struct text *text, struct printer printer, uint32_t type, uint32_t size)
 {
     TEXT(value, 3 * TEXT_LIMIT);
-    struct printer printer = {value, moment, &moment->recording->map, bytes + read, 0};
-    print(&printer, type, bytes, size);
+    printer.text = value;
+    printer.map = &printer.moment->recording->map;
+    print(&printer, type, printer.start, size);
     text_add(text, value->string);
 }
 
 void add_value(struct text *text, const struct moment *moment, uint32_t type, const uint8_t *bytes,
                uint32_t size)
 {
-    add_partial_value(text, moment, type, bytes, size, size);
+    add_printed(text, (struct printer){.moment = moment, .start = bytes, bytes + size}, type, size);
 }
 
 void add_value_at(struct text *text, const struct moment *moment, uint32_t type, word_t address,
@@ -270,7 +309,19 @@ void add_value_at(struct text *text, const struct moment *moment, uint32_t type,
     uint8_t bytes[BYTES_LIMIT];
     uint32_t read = MIN(size, BYTES_LIMIT);
     history_read(&moment->recording->history, moment->step, address, bytes, read);
-    add_partial_value(text, moment, type, bytes, read, size);
+    add_printed(text, (struct printer){.moment = moment, .start = bytes, bytes + read}, type, size);
+}
+
+void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
+                     word_t address, uint32_t size)
+{
+    uint8_t bytes[BYTES_LIMIT];
+    bool unset[BYTES_LIMIT];
+    uint32_t read = MIN(size, BYTES_LIMIT);
+    history_read(&moment->recording->history, moment->step, address, bytes, read);
+    written_find_unset(moment->recording, moment->step, birth, address, read, unset);
+    add_printed(text, (struct printer){.moment = moment, .start = bytes, bytes + read, unset}, type,
+                size);
 }
 
 void add_global_value(struct text *text, const struct moment *moment,

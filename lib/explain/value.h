@@ -12,6 +12,10 @@ void add_value_at(struct text *text, const struct moment *moment, uint32_t type,
 void add_value(struct text *text, const struct moment *moment, uint32_t type, const uint8_t *bytes,
                uint32_t size);
 
+/* As add_value_at, with a ? for each part that has no value; see written_find_unset for `birth`. */
+void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
+                     word_t address, uint32_t size);
+
 void add_global_value(struct text *text, const struct moment *moment,
                       const struct map_global *global);
 

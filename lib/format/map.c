@@ -48,3 +48,15 @@ const char *map_source_line(const struct map *map, uint32_t file, uint32_t line)
         return NULL;
     return map_string(map, map->lines[map->files[file].lines.first + line - 1]);
 }
+
+const struct map_member *map_member_at(const struct map *map, const struct map_type *type,
+                                       uint32_t offset)
+{
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->members.count; i++) {
+        const struct map_member *member = &map->members[type->members.first + i];
+        if (member->type != MAP_NONE && !member->bits &&
+            offset - (uint64_t)member->value / 8 < map->types[member->type].size)
+            return member;
+    }
+    return NULL;
+}

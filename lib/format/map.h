@@ -49,5 +49,9 @@ const struct map_section *map_section_at(const struct map *map, word_t address);
 const struct map_symbol *map_symbol_at(const struct map *map, word_t address);
 const struct map_global *map_global_at(const struct map *map, word_t address);
 
+/* The member of a struct that covers `offset`, unless it is a bit-field; else NULL. */
+const struct map_member *map_member_at(const struct map *map, const struct map_type *type,
+                                       uint32_t offset);
+
 /* The text of a source line, counted from 1; NULL where the map does not have it. */
 const char *map_source_line(const struct map *map, uint32_t file, uint32_t line);

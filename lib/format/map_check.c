@@ -78,11 +78,23 @@ static bool good_accesses(const struct map_instruction *row)
     return true;
 }
 
+static bool good_operand(const struct map_instruction *row, struct map_operand operand)
+{
+    return operand.place < OPERAND_ACCESS + row->access_count && operand.size <= MAX_ACCESS_SIZE;
+}
+
+static bool good_transfer(const struct map_instruction *row)
+{
+    const struct map_transfer *transfer = &row->transfer;
+    return transfer->kind <= TRANSFER_COMPUTE && good_operand(row, transfer->to) &&
+           good_operand(row, transfer->from) && good_operand(row, transfer->other);
+}
+
 static bool good_instruction(const struct map *map, uint32_t index)
 {
     const struct map_instruction *row = &map->instructions[index];
     return (index == 0 || row[-1].place <= row->place) && row->length > 0 &&
-           row->operation <= OPERATION_NOTHING && good_accesses(row) &&
+           row->operation <= OPERATION_NOTHING && good_accesses(row) && good_transfer(row) &&
            is_register_or_none(row->source) && is_register_or_none(row->target) &&
            is_index(map, MAP_FUNCTIONS, row->function) &&
            is_index_or_none(map, MAP_FILES, row->file) && is_string(map, row->att) &&

@@ -93,6 +93,7 @@ enum {
     FUNCTION_MS_ABI = 1 << 5,    /* owns 32 bytes of shadow space above its return address */
     FUNCTION_OPTIMIZED = 1 << 6, /* compiled with anything but -O0 */
     FUNCTION_RETURNS_IN_MEMORY = 1 << 7, /* through a hidden first argument */
+    FUNCTION_HANDWRITTEN = 1 << 8,       /* in assembly, and so held to every rule of the ABI */
 };
 
 /* An own function, by place. A part split off as "name.cold" belongs to the function itself. */
@@ -168,6 +169,35 @@ struct map_access {
     uint32_t size; /* 1 to 16 bytes; anything larger makes the instruction opaque instead */
 };
 
+/* What an instruction does to values, as far as lib/check/ follows them. */
+enum map_transfer_kind {
+    TRANSFER_UNKNOWN,  /* what it writes is set, and may have come from anywhere */
+    TRANSFER_COPY,     /* to = from, widened if `to` is larger */
+    TRANSFER_EXCHANGE, /* of to and from */
+    TRANSFER_ADDRESS,  /* to = the address of the first access: lea */
+    TRANSFER_ADD,      /* to += from */
+    TRANSFER_SUBTRACT,
+    TRANSFER_SCALE,    /* to = from * constant: imul */
+    TRANSFER_SHIFT_UP, /* to <<= constant */
+    TRANSFER_MASK,     /* and, or and other shifts, with which bit-fields are moved in and out */
+    TRANSFER_DIVIDE,   /* to = other / from */
+    TRANSFER_COMPUTE,  /* to, if there is one, and the flags are worked out of from and other */
+};
+
+/* An operand is a register, or one of these. */
+enum { OPERAND_NONE = REG_NONE, OPERAND_ST1, OPERAND_CONSTANT, OPERAND_ACCESS /* and the next */ };
+
+struct map_operand {
+    uint8_t place, size;
+};
+
+struct map_transfer {
+    uint32_t changes; /* bit n: it writes general or SSE register n as well, in some unknown way */
+    int32_t constant;
+    struct map_operand to, from, other;
+    uint8_t kind, unused;
+};
+
 /* An own instruction, by place. */
 struct map_instruction {
     uint32_t place;
@@ -180,6 +210,7 @@ struct map_instruction {
     uint8_t source, target;
     uint16_t unused;
     struct map_access accesses[2];
+    struct map_transfer transfer;
     uint32_t function;
     uint32_t file, line; /* MAP_NONE and 0 where unknown */
     uint32_t att, intel; /* objdump's text with run-time addresses, single spaces, no comment */
@@ -299,5 +330,5 @@ static const uint8_t map_row_sizes[MAP_TABLE_COUNT] = {
 };
 
 _Static_assert(sizeof(struct map_header) == 152, "both word sizes read one layout");
-_Static_assert(sizeof(struct map_instruction) == 60, "both word sizes read one layout");
+_Static_assert(sizeof(struct map_instruction) == 76, "both word sizes read one layout");
 _Static_assert(sizeof(struct map_member) == 24, "both word sizes read one layout");

@@ -31,6 +31,8 @@ enum {
     {                                                                                              \
         .operation = (kind), .flags = INSTRUCTION_OPAQUE | INSTRUCTION_FLOATING,                   \
         .source = REG_NONE, .target = REG_NONE, .function = MAP_NONE,                              \
+        .transfer = {                                                                              \
+            .to = {OPERAND_NONE, 0}, .from = {OPERAND_NONE, 0}, .other = {OPERAND_NONE, 0}},       \
     }
 
 SELDOM const struct map_instruction *code_unknown(const uint8_t bytes[OPCODE_BYTES])

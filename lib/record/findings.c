@@ -9,6 +9,8 @@ void findings_add(struct findings *findings, const struct finding *finding)
             old->function == finding->function) {
             old->count += old->latest_step != finding->step;
             old->latest_step = finding->step;
+            if (old->object.address == finding->object.address)
+                old->latest_address = finding->address;
             return;
         }
     }
@@ -17,9 +19,12 @@ void findings_add(struct findings *findings, const struct finding *finding)
         return;
     }
     struct finding *added = &findings->list[findings->count++];
+    for (; added > findings->list && added[-1].step > finding->step; added--)
+        *added = added[-1];
     *added = *finding;
     added->count = 1;
     added->latest_step = finding->step;
+    added->latest_address = finding->address;
 }
 
 const char *finding_kind_name(enum finding_kind kind)
@@ -33,6 +38,11 @@ const char *finding_kind_name(enum finding_kind kind)
         [FINDING_STACK_MISALIGNED] = "stack-misaligned",
         [FINDING_DEAD_FRAME_ACCESS] = "dead-frame-access",
         [FINDING_UNINITIALIZED_READ] = "uninitialized-read",
+        [FINDING_OUT_OF_BOUNDS] = "out-of-bounds",
+        [FINDING_DANGLING_POINTER] = "dangling-pointer",
+        [FINDING_BAD_FREE] = "bad-free",
+        [FINDING_CLOBBERED_REGISTER_READ] = "clobbered-register-read",
+        [FINDING_DIRECTION_FLAG_SET] = "direction-flag-set",
         [FINDING_STACK_OVERFLOW] = "stack-overflow",
         [FINDING_STACK_NOT_EXECUTABLE] = "stack-not-executable",
         [FINDING_FAULT] = "fault",

@@ -1,7 +1,7 @@
 /* What a program did wrong: the bare facts. lib/explain/finding.h puts them into words. */
 #pragma once
 
-#include "lib/base/machine.h"
+#include "lib/record/object.h"
 
 enum finding_kind {
     FINDING_RETURN_ADDRESS_OVERWRITTEN,
@@ -12,9 +12,20 @@ enum finding_kind {
     FINDING_STACK_MISALIGNED,
     FINDING_DEAD_FRAME_ACCESS,
     FINDING_UNINITIALIZED_READ,
+    FINDING_OUT_OF_BOUNDS,
+    FINDING_DANGLING_POINTER,
+    FINDING_BAD_FREE,
+    FINDING_CLOBBERED_REGISTER_READ,
+    FINDING_DIRECTION_FLAG_SET,
     FINDING_STACK_OVERFLOW,
     FINDING_STACK_NOT_EXECUTABLE,
     FINDING_FAULT,
+};
+
+enum finding_detail {
+    FOUND_PLAINLY,
+    FOUND_IN_STRING,  /* a library function, looking for a NUL */
+    FOUND_NOT_PASSED, /* argument number `expected`, which a format asks for */
 };
 
 struct finding {
@@ -28,7 +39,16 @@ struct finding {
     uint32_t size;
     bool is_write;
     word_t expected, actual;
-    uint32_t count, latest_step; /* set by findings_add */
+    enum finding_detail detail;
+
+    struct object object; /* that the pointer was made for */
+    uint32_t loaded;      /* the stamp of the step that fetched the pointer from memory, or 0 */
+    uint32_t made;        /* the same for the step that made a pointer which crashed */
+    uint32_t used;        /* the step that went on to use an unset value; `step` or later */
+
+    /* Set by findings_add. */
+    uint32_t count, latest_step;
+    word_t latest_address; /* beside the same object */
 };
 
 #define FINDING_LIMIT 100u
@@ -50,6 +70,13 @@ const char *finding_kind_name(enum finding_kind kind);
 static inline bool is_overwrite(enum finding_kind kind)
 {
     return kind <= FINDING_SAVED_REGISTER_OVERWRITTEN;
+}
+
+/* Whether it is drawn after its step, with the damage done. */
+static inline bool shows_damage(const struct finding *finding)
+{
+    return is_overwrite(finding->kind) ||
+           (finding->kind == FINDING_OUT_OF_BOUNDS && finding->is_write);
 }
 
 static inline bool is_fault(enum finding_kind kind)

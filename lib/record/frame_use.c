@@ -99,7 +99,11 @@ static void note_access(const struct use *use, const struct map_access *access)
     word_t sp = step->before.general[REG_SP];
     if (call->cfa + ARGUMENTS_READ_LIMIT - address > STACK_SIZE)
         return;
-    if (sp <= call->cfa && address < sp && sp - address <= RED_ZONE) {
+
+    /* Compiled code that gets there through a pointer has a dangling one, or a variable's. */
+    bool is_meant = access->base == REG_SP || access->base == REG_BP ||
+                    !(call_flags(use->recording, call) & FUNCTION_HAS_DEBUG_INFO);
+    if (sp <= call->cfa && address < sp && sp - address <= RED_ZONE && is_meant) {
         call->red_zone = (uint8_t)MAX(call->red_zone, sp - address);
         call->red_zone_from = MIN(call->red_zone_from, step->number + 1);
     }
@@ -111,6 +115,16 @@ static void note_access(const struct use *use, const struct map_access *access)
         note_store(use, step->instruction->source, address, false);
 }
 
+static bool takes_address(const struct step *step, const struct call *call)
+{
+    unsigned target = step->instruction->target;
+    if (!(step->instruction->flags & INSTRUCTION_TAKES_ADDRESS))
+        return false;
+    word_t address =
+        target < GENERAL_REGISTERS ? step->left->general[target] : step->before.general[REG_SP];
+    return call->cfa - 1 - address < STACK_SIZE;
+}
+
 void note_frame_use(struct recording *recording, struct live_call *top, const struct step *step)
 {
     const struct use use = {recording, top, step};
@@ -118,7 +132,7 @@ void note_frame_use(struct recording *recording, struct live_call *top, const st
     for (unsigned i = 0; i < operand_count(instruction, step->before.general); i++)
         if (is_explicit(&instruction->accesses[i]))
             note_access(&use, &instruction->accesses[i]);
-    top->call->taken |= step_taken_bit(step, top->call);
+    top->call->takes_address |= takes_address(step, top->call);
     if (instruction->flags & INSTRUCTION_ENDS_PROLOGUE && top->call->body == NO_STEP)
         top->call->body = step->number + 1;
 

@@ -55,6 +55,19 @@ struct history_page *history_map(struct history *history, word_t address)
     return page;
 }
 
+/* The leaps are those of a skew-binary list: two of equal length are joined into one. */
+static void link_block(struct write_block *block, struct write_block *older)
+{
+    struct write_block *far = older->far;
+    bool joins = far && far->far && older->rank - far->rank == far->rank - far->far->rank;
+    block->older = older;
+    block->rank = older->rank + 1;
+    block->far = joins ? far->far : older;
+    for (unsigned i = 0; joins && i < LINE_WORDS; i++)
+        block->far_bytes[i] =
+            older->bytes[i] | older->far_bytes[i] | far->bytes[i] | far->far_bytes[i];
+}
+
 /* A line's first block opens with the words that were there before, other than zeros. */
 static SELDOM struct write_block *add_block(struct history *history, struct history_page *page,
                                             unsigned line)
@@ -69,7 +82,9 @@ static SELDOM struct write_block *add_block(struct history *history, struct hist
         arena_take(history->arena, sizeof *block + capacity * sizeof(struct write));
     if (!block)
         return NULL;
-    *block = (struct write_block){.older = older, .capacity = (uint16_t)capacity};
+    *block = (struct write_block){.capacity = (uint16_t)capacity};
+    if (older)
+        link_block(block, older);
     for (unsigned i = 0; !older && i < LINE_WORDS; i++)
         if (words[i])
             block->writes[block->count++] = (struct write){0, (uint8_t)(i * WORD), 0, words[i]};
@@ -134,16 +149,16 @@ void history_unmap(struct history *history, word_t address, uint32_t stamp)
 static const struct write_block *block_at(const struct write_block *block, uint32_t state)
 {
     while (block && block->writes[0].stamp > state)
-        block = block->older;
+        block = block->far && block->far->writes[0].stamp > state ? block->far : block->older;
     return block;
 }
 
-/* Whether a block writes any byte whose writer is still to be found. */
-static bool has_news(const struct write_block *block, const uint8_t *found)
+/* Whether any of these bytes has a writer that is still to be found. */
+static bool has_news(const uint8_t *bytes, const uint8_t *found)
 {
     word_t news = 0;
     for (unsigned i = 0; i < LINE_WORDS; i += WORD)
-        news |= *(const loose_word *)(block->bytes + i) & ~*(const loose_word *)(found + i);
+        news |= *(const loose_word *)(bytes + i) & ~*(const loose_word *)(found + i);
     return news != 0;
 }
 
@@ -155,8 +170,8 @@ static void rebuild_line(struct line_view *view, const struct write_block *newes
     memset(view->words, 0, sizeof view->words);
     memset(view->stamps, 0, sizeof view->stamps);
     for (const struct write_block *block = block_at(newest, view->state); block;
-         block = block->older) {
-        if (block->older && !has_news(block, found))
+         block = has_news(block->far_bytes, found) ? block->older : block->far) {
+        if (block->older && !has_news(block->bytes, found))
             continue;
         for (const struct write *write = block->writes + block->count; write-- > block->writes;) {
             if (write->stamp > view->state)
@@ -245,4 +260,20 @@ uint32_t history_stamp(const struct history *history, uint32_t state, word_t add
             latest = MAX(latest, stamps[address % LINE_SIZE + i]);
     }
     return latest;
+}
+
+void history_stamps(const struct history *history, uint32_t state, word_t address, size_t size,
+                    uint32_t *stamps)
+{
+    for (size_t count; size; size -= count, address += count, stamps += count) {
+        count = MIN(size, LINE_SIZE - address % LINE_SIZE);
+        const struct history_page *page = history_find(history, address);
+        const struct write_block *newest =
+            page ? page->lines[address % PAGE_SIZE / LINE_SIZE] : NULL;
+        if (newest)
+            memcpy(stamps, view_line(history, newest, address, state)->stamps + address % LINE_SIZE,
+                   count * sizeof *stamps);
+        else
+            memset(stamps, 0, count * sizeof *stamps);
+    }
 }

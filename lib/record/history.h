@@ -23,6 +23,12 @@ struct write {
 
 struct write_block {
     struct write_block *older;
+
+    /* An older one, for crossing a long list in few leaps, and all that is written on the way. */
+    struct write_block *far;
+    uint32_t rank; /* how many are older */
+    uint8_t far_bytes[LINE_SIZE / WORD];
+
     uint16_t count, capacity;
     uint8_t bytes[LINE_SIZE / WORD]; /* for each word, all that this block writes */
     struct write writes[];
@@ -73,3 +79,7 @@ word_t history_word(const struct history *history, uint32_t state, word_t addres
 
 /* The latest stamp, up to `state`, of a write to any of these bytes; 0 if there is none. */
 uint32_t history_stamp(const struct history *history, uint32_t state, word_t address, size_t size);
+
+/* The same for each byte by itself. */
+void history_stamps(const struct history *history, uint32_t state, word_t address, size_t size,
+                    uint32_t *stamps);

@@ -34,11 +34,11 @@ struct call {
     uint32_t body;          /* the first state after its prologue, or NO_STEP */
     uint32_t end;           /* the first state without it, or NO_STEP */
     uint32_t saves;         /* its newest save, or NO_SAVE */
-    uint32_t taken;         /* see address_bit: where it took addresses in its own frame */
     uint32_t red_zone_from; /* the first state in which it uses the red zone */
     uint16_t arguments_read; /* how many bytes above the CFA it read as arguments */
     uint8_t red_zone;        /* how many bytes below the stack pointer it used */
     uint8_t origin;
+    bool takes_address; /* of something in its own frame */
 };
 
 #define FAR_PARENT_SPAN 256u
@@ -79,11 +79,17 @@ struct recording {
 
     /* Filled in by lib/check/. */
     struct findings findings;
-    uint32_t checked; /* steps; fewer than there are if memory ran out */
+    struct list objects;  /* of struct object */
+    struct history notes; /* see written.h */
+    uint32_t checked;     /* steps; fewer than there are if memory ran out */
 };
 
 /* What `address` is or last was part of: "libc.so.6", "the heap"; NULL for nothing. */
 const char *recording_range_name(const struct recording *recording, word_t address);
+
+/* The latest block of the heap, up to a state, that `address` is in. It may have been freed. */
+const struct object *recording_block_at(const struct recording *recording, uint32_t state,
+                                        word_t address);
 
 static inline struct call *recording_call(const struct recording *recording, uint32_t index)
 {
@@ -108,12 +114,6 @@ static inline bool brings_return_address(enum origin origin)
 static inline bool has_return_address(const struct call *call)
 {
     return brings_return_address(call->origin);
-}
-
-/* Distant addresses share a bit, which errs on the side of "taken". */
-static inline uint32_t address_bit(const struct call *call, word_t address)
-{
-    return 1u << (call->cfa - 1 - address) / 4 % 32;
 }
 
 /* The address of a memory operand, from the state before its instruction. */

@@ -57,17 +57,6 @@ static inline bool step_hands_over(const struct step *step, const struct call *c
            step->left->general[REG_SP] == call->cfa - WORD;
 }
 
-/* The address in the call's own frame that its instruction took, as a bit; else 0. */
-static inline uint32_t step_taken_bit(const struct step *step, const struct call *call)
-{
-    unsigned target = step->instruction->target;
-    if (!(step->instruction->flags & INSTRUCTION_TAKES_ADDRESS))
-        return 0;
-    word_t address =
-        target < GENERAL_REGISTERS ? step->left->general[target] : step->before.general[REG_SP];
-    return call->cfa - address - 1 < STACK_SIZE ? address_bit(call, address) : 0;
-}
-
 #define FOR_EACH_EVENT(event, step)                                                                \
     for (const uint8_t *(event) = (step)->events; (event) < (step)->after.next;                    \
          (event) = event_after(event))

@@ -176,18 +176,3 @@ const struct map_variable *variable_at(const struct activation *activation, word
             return variable;
     return NULL;
 }
-
-bool library_may_have_written(const struct activation *activation, const struct state *state,
-                              word_t address, uint32_t size)
-{
-    const struct call *call = activation->call;
-    if (state->library <= call->first)
-        return false;
-    /* An optimiser works one variable's address out from another's. */
-    if (call_flags(activation->recording, call) & FUNCTION_OPTIMIZED)
-        return call->taken != 0;
-    for (uint32_t offset = 0; offset < MIN(size, 32 * 4); offset++)
-        if (call->taken & address_bit(call, address + offset))
-            return true;
-    return false;
-}

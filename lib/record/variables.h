@@ -80,11 +80,6 @@ uint32_t array_size(const struct map *map, uint32_t index, const uint32_t counts
 const struct map_variable *variable_at(const struct activation *activation, word_t address,
                                        struct extent *extent);
 
-/* A library's store of an equal value leaves no trace. This says whether, up to `state`, one ran
- * that could know these bytes' address. */
-bool library_may_have_written(const struct activation *activation, const struct state *state,
-                              word_t address, uint32_t size);
-
 /* Writes up to this stamp were not to the call's variables: unoptimised code sets none before its
  * prologue ends, though it may push a register just to make room for them. */
 static inline uint32_t variables_birth(const struct recording *recording, const struct call *call)

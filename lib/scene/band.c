@@ -1,5 +1,7 @@
 #include "lib/scene/band.h"
 
+#include "lib/explain/bounds.h"
+
 #define KEPT_BANDS 8u
 
 static unsigned mark_if(bool condition, enum mark mark)
@@ -20,9 +22,13 @@ static struct row with_marks(struct row row)
 {
     const struct moment *moment = row.band->moment;
     const word_t *general = moment->state.general;
-    row.marks &=
-        ~(unsigned)(MARK_CHANGED | MARK_RED_ZONE | MARK_STACK_POINTER | MARK_FRAME_POINTER);
-    row.marks |= mark_if(row.stamp && row.stamp == moment->step, MARK_CHANGED) |
+    unsigned roles = bounds_roles(moment, row.address, row.size);
+    row.marks &= ~(unsigned)(MARK_CHANGED | MARK_RED_ZONE | MARK_STACK_POINTER |
+                             MARK_FRAME_POINTER | BOUNDS_MARKS);
+    row.marks |= mark_if(roles & BOUNDS_BROKEN, MARK_LEFT) |
+                 mark_if(roles & BOUNDS_READ, MARK_MISREAD) |
+                 mark_if(roles & BOUNDS_WRITTEN && !(row.marks & MARK_DAMAGED), MARK_MISWRITTEN) |
+                 mark_if(row.stamp && row.stamp == moment->step, MARK_CHANGED) |
                  mark_if(is_in_red_zone(&row), MARK_RED_ZONE) |
                  mark_if(general[REG_SP] - row.address < row.size, MARK_STACK_POINTER) |
                  mark_if(general[REG_BP] - row.address < row.size, MARK_FRAME_POINTER);

@@ -24,7 +24,14 @@ enum mark {
     MARK_STACK_POINTER = 1 << 5, /* that register points into it */
     MARK_FRAME_POINTER = 1 << 6,
     MARK_LINK = 1 << 7, /* a saved frame pointer */
+
+    /* An access out of bounds: the object that it left, and what it read or wrote instead. */
+    MARK_LEFT = 1 << 8,
+    MARK_MISREAD = 1 << 9,
+    MARK_MISWRITTEN = 1 << 10,
 };
+
+#define BOUNDS_MARKS (MARK_LEFT | MARK_MISREAD | MARK_MISWRITTEN)
 
 struct row {
     enum row_kind kind;

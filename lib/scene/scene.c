@@ -124,7 +124,8 @@ static void add_globals(struct scene *scene, enum globals_shown shown)
         const struct band *last = &scene->bands[scene->band_count - 1];
         struct row row = global_row(last, &map->globals[i]);
         if (shown < (row.marks & MARK_CHANGED ? GLOBALS_CHANGED : GLOBALS_ALL) &&
-            !is_pointed_to(scene, &row) && !scene_row_at(scene, row.target))
+            !(row.marks & BOUNDS_MARKS) && !is_pointed_to(scene, &row) &&
+            !scene_row_at(scene, row.target))
             continue;
         const struct map_section *section = map_section_at(map, row.address);
         if (last->kind != BAND_SECTION || last->section != section)

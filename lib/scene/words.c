@@ -104,9 +104,21 @@ void row_label(struct text *text, const struct row *row)
         text_add(text, row->kind == ROW_HELD ? "static chain" : "left behind");
 }
 
+const char *row_alarm(const struct row *row)
+{
+    return row->marks & MARK_LEFT         ? "bounds broken"
+           : row->marks & MARK_MISWRITTEN ? "written out of bounds"
+           : row->marks & MARK_MISREAD    ? "read out of bounds"
+                                          : NULL;
+}
+
 void row_note(struct text *text, const struct row *row)
 {
     const struct slot *slot = &row->slot;
+    if (row_alarm(row)) {
+        text_add(text, row_alarm(row));
+        return;
+    }
     if (row->kind != ROW_SLOT || (slot->kind == SLOT_PADDING && !(row->marks & MARK_DAMAGED)))
         return;
     if (row->marks & MARK_DAMAGED)
@@ -169,7 +181,7 @@ bool row_value(struct text *text, const struct row *row)
         text_printf(value, "%" PRIuWORD " %s", row->remark.count, row->remark.words);
     else
         text_add(value, row->remark.words);
-    if (row->marks & MARK_OVERRUN)
+    if (row->marks & (MARK_OVERRUN | MARK_MISWRITTEN))
         add_as_text(value, row);
     add_with_arrows(text, value->string);
     if (!value->length && row->kind != ROW_HELD)

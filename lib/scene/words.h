@@ -16,6 +16,9 @@ void row_label(struct text *text, const struct row *row);   /* "arg int *xp" */
 void row_note(struct text *text, const struct row *row);    /* "not yet written" */
 void row_meaning(struct text *text, const struct row *row); /* label and value in one phrase */
 
+/* "written out of bounds" and the like; NULL without any of BOUNDS_MARKS. */
+const char *row_alarm(const struct row *row);
+
 /* What stands in its box, or a remark's words. False where that is only its size. */
 bool row_value(struct text *text, const struct row *row);
 

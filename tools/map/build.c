@@ -45,6 +45,23 @@ static void find_code(struct code *code, struct tables *tables)
     library_name(code, tables);
 }
 
+/* By its source file; without one, by a label that has neither a type nor CFI. */
+static void mark_handwritten(const struct code *code, const struct tables *tables,
+                             struct function *function)
+{
+    struct map_function *row = &function->row;
+    uint32_t file = code_instruction(code, function->first)->row.file;
+    const struct symbol *symbol = symbol_at(code->image, row->place);
+    bool is_by_hand = !(row->flags & FUNCTION_HAS_CFI) && symbol && symbol->type == STT_NOTYPE;
+    if (file != MAP_NONE) {
+        uint32_t name = TABLE_ROW(tables, MAP_FILES, struct map_file, file)->name;
+        is_by_hand = g_regex_match_simple(
+            "\\.(s|S|n?asm)$", TABLE_ROW(tables, MAP_STRINGS, char, name), G_REGEX_RAW, 0);
+    }
+    if (is_by_hand && !(row->flags & (FUNCTION_HAS_DEBUG_INFO | FUNCTION_IS_THUNK)))
+        row->flags |= FUNCTION_HANDWRITTEN;
+}
+
 static void copy_rows(const struct code *code, struct tables *tables)
 {
     const GArray *sections = code->image->sections;
@@ -81,6 +98,8 @@ static GBytes *build(struct image *image, const struct map_request *request, GEr
         subprograms_describe(&debug);
         arrivals_follow(&code, &tables);
         globals_list(&debug);
+        for (uint32_t index = 0; index < functions->len; index++)
+            mark_handwritten(&code, &tables, code_function(&code, index));
         copy_rows(&code, &tables);
         map = tables_pack(&tables);
     }

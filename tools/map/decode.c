@@ -1,5 +1,6 @@
 /* Decodes one instruction with Zydis, and sorts it into the few kinds that matter to a stack. */
 #include "tools/map/instruction.h"
+#include "tools/map/transfers.h"
 
 enum { CANARY_OFFSET_32 = 0x14, CANARY_OFFSET_64 = 0x28, LINUX_INTERRUPT = 0x80 };
 
@@ -191,6 +192,7 @@ static bool decode_alone(const struct image *image, uint32_t place, struct instr
         reads_list(&decoded, operands, instruction);
         note_flags(&decoded, &instruction->row);
     }
+    transfer_describe(&decoded, operands, instruction);
     note_flow(&decoded, instruction);
     return true;
 }

@@ -194,9 +194,11 @@ static bool write_command(struct compilation *compilation, const struct program 
 }
 
 /* The options with which a build that failed is worth another try, or NULL. */
-static char *remedy_for(const char *messages)
+static char *remedy_for(const struct child *compiler, const char *messages)
 {
-    return strstr(messages, "multiple definition of `_start'") ? g_strdup(WITHOUT_STARTUP) : NULL;
+    if (strstr(messages, "multiple definition of `_start'"))
+        return g_strdup(WITHOUT_STARTUP);
+    return flags_leniency(compiler, messages);
 }
 
 /* `remedies` are the options that earlier tries called for, each after a space. */
@@ -216,7 +218,7 @@ static bool compile(const struct program *program, const GArray *objects, const 
         fputs(program->is_lab ? "" : messages, stderr);
         return true;
     }
-    g_autofree char *remedy = remedy_for(messages);
+    g_autofree char *remedy = remedy_for(compilation.compiler, messages);
     if (!remedy || strstr(remedies, remedy))
         return diagnose(program, messages, error);
     g_autofree char *more = g_strjoin(" ", remedies, remedy, NULL);

@@ -81,6 +81,8 @@ void flags_apply(const GPtrArray *flags, struct child *compiler)
     bool is_pie = linking && matches("-(static-)?pie", linking);
     child_add_words(compiler, "-g -O0 -fno-stack-protector -fcf-protection=none");
     child_add_words(compiler, "-fno-stack-clash-protection -U_FORTIFY_SOURCE"); /* Ubuntu's */
+    /* Mistakes that the compiler can see and machine code does not show. */
+    child_add_words(compiler, "-Wreturn-type -Wformat");
     child_add(compiler, is_pie ? "-fPIE" : "-fno-pie");
     if (!linking)
         child_add(compiler, "-no-pie");
@@ -93,6 +95,18 @@ void flags_apply(const GPtrArray *flags, struct child *compiler)
         }
         child_add(compiler, flag);
     }
+}
+
+char *flags_leniency(const struct child *compiler, const char *messages)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("error: .*\\[.*-W(return-(type|mismatch))", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (last_match(compiler->words, "-Werror(=return-.*)?|-pedantic-errors", NULL) ||
+        !g_regex_match(pattern, messages, 0, &match))
+        return NULL;
+    g_autofree char *warning = g_match_info_fetch(match, 1);
+    return g_strconcat("-Wno-error=", warning, NULL);
 }
 
 char *flags_describe(const GPtrArray *flags)

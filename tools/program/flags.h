@@ -17,5 +17,10 @@ int flags_bits(const GPtrArray *flags, int otherwise);
 /* Adds the textbook's options to the compiler's command line, and then `flags`. */
 void flags_apply(const GPtrArray *flags, struct child *compiler);
 
+/* For a compiler that has failed: the option that makes a warning of its error about a `return`.
+ * NULL if it gave none, or the user asked for errors. The option cannot be given beforehand, since
+ * gcc refuses the name of a warning that it does not have. */
+char *flags_leniency(const struct child *compiler, const char *messages);
+
 /* The options that tell this build from others, such as "-m32 -O0". */
 char *flags_describe(const GPtrArray *flags);

@@ -50,6 +50,7 @@ const char help_text[] =
     "Sources are built by $CC, or gcc, with\n"
     "  -m32 -g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none\n"
     "  -fno-stack-clash-protection -U_FORTIFY_SOURCE\n"
+    "  -Wreturn-type -Wformat (only warnings, without -Werror; -w hides them)\n"
     "Compiler options override that: -m64 -O2 -f... -m... -W... -g... -std=... -D -U\n"
     "-I -L -l -z -pie -static -nostdlib -s. So does a comment: // framewalk: -O2\n"
     "\n"

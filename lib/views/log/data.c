@@ -1,6 +1,6 @@
 /* The text log's account of a program's sections and globals. */
 #include "lib/explain/value.h"
-#include "lib/scene/band.h"
+#include "lib/scene/words.h"
 #include "lib/views/log/parts.h"
 
 #define GLOBAL_LIMIT 40u /* listed in one place */
@@ -12,11 +12,20 @@ static void print_place(const char *name, word_t address, uint32_t size, const c
     print_marked(head->string, meaning, 2 + 9 + ADDRESS_DIGITS + 9 + 4, "");
 }
 
+static const char *alarm_of(const struct moment *moment, const struct map_global *global)
+{
+    struct band band = {BAND_SECTION, .moment = moment};
+    struct row row = global_row(&band, global);
+    return row_alarm(&row);
+}
+
 static void print_global(const struct moment *moment, const struct map_global *global)
 {
     TEXT(meaning, 1200);
     text_add(meaning, "  ");
     add_global(meaning, moment, global);
+    if (alarm_of(moment, global))
+        text_printf(meaning, " [%s]", alarm_of(moment, global));
     print_place("", moment->recording->map.base + global->place, global->size, meaning->string);
 }
 
@@ -66,4 +75,15 @@ void print_changed_globals(const struct recording *recording)
     }
     if (count > GLOBAL_LIMIT)
         print("  ... and %u more\n", count - GLOBAL_LIMIT);
+}
+
+void print_alarming_globals(const struct moment *moment)
+{
+    const struct map *map = &moment->recording->map;
+    for (uint32_t i = 0, count = 0; i < map_count(map, MAP_GLOBALS) && count < GLOBAL_LIMIT; i++) {
+        if (!alarm_of(moment, &map->globals[i]))
+            continue;
+        print(count++ ? "" : "\nGlobals\n");
+        print_global(moment, &map->globals[i]);
+    }
 }

@@ -59,7 +59,11 @@ static void print_part(const struct row *row, uint32_t offset, bool is_spelled, 
                 (signed_word_t)(part.address - row->band->base), WORD_DIGITS, contents->string);
     text_add(mark, part.marks & (MARK_STACK_POINTER | MARK_FRAME_POINTER) ? "<- " : "");
     row_tag(mark, &part);
-    print_marked(head->string, meaning, MEANING_COLUMN + 2, mark->string);
+    TEXT(words, 1300);
+    text_add(words, meaning);
+    if (row_alarm(&part))
+        text_printf(words, " [%s]", row_alarm(&part));
+    print_marked(head->string, words->string, MEANING_COLUMN + 2, mark->string);
 }
 
 static void print_trampoline_code(const struct frame *frame, const struct slot *slot, bool intel)

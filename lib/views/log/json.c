@@ -4,6 +4,7 @@
 #include "lib/explain/frame.h"
 #include "lib/explain/held.h"
 #include "lib/explain/names.h"
+#include "lib/explain/objects.h"
 #include "lib/explain/sentence.h"
 #include "lib/explain/slot.h"
 #include "lib/explain/timeline.h"
@@ -275,6 +276,9 @@ static void on_finding(const struct finding *finding)
     print(",\"count\":%u", finding->count);
     if (finding->reg != REG_NONE)
         json_string("register", register_name(finding->reg));
+    text_truncate(message, 0);
+    if (add_finding_variable(message, recording, finding))
+        json_string("variable", message->string);
     if (finding->step != NO_STEP) {
         struct moment moment;
         moment_at(&moment, recording, finding_moment(finding));

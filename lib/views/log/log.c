@@ -120,6 +120,7 @@ static void print_finding_frames(const struct finding *finding, const struct mom
         print_frame_title(&frame);
         print_frame(&frame, shown.options->intel);
     }
+    print_alarming_globals(moment);
     print("\n");
     print_chain(moment);
 }

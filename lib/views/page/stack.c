@@ -24,6 +24,7 @@ static const struct {
 } classes[] = {
     {MARK_CHANGED, "changed"},     {MARK_DAMAGED, "damaged"},   {MARK_OVERRUN, "overrun"},
     {MARK_UNWRITTEN, "unwritten"}, {MARK_RED_ZONE, "red-zone"}, {MARK_STACK_POINTER, "top"},
+    {MARK_LEFT, "left"},           {MARK_MISREAD, "misread"},   {MARK_MISWRITTEN, "damaged"},
 };
 
 static void put_row(const struct row *row, bool intel)

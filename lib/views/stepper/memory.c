@@ -3,6 +3,7 @@
 #include "lib/explain/reading.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
+#include "lib/scene/words.h"
 #include "lib/views/stepper/panes.h"
 
 enum { DESCRIPTION_ROWS = 3 };
@@ -23,8 +24,13 @@ static void draw_global(struct pen *pen, const struct moment *now, const struct 
     struct band band = {BAND_SECTION, .moment = now};
     struct row row = global_row(&band, global);
     bool is_new = row.marks & MARK_CHANGED;
-    uint8_t highlight = is_selected ? STYLE_SELECTED : is_new ? STYLE_CHANGED : 0;
+    uint8_t highlight = is_selected       ? STYLE_SELECTED
+                        : row_alarm(&row) ? STYLE_DAMAGED
+                        : is_new          ? STYLE_CHANGED
+                                          : 0;
     TEXT(text, 400);
+    if (row_alarm(&row))
+        text_printf(text, "[%s] ", row_alarm(&row));
     add_global(text, now, global);
     pen_start(pen, pen->row, highlight ? highlight : STYLE_LABEL);
     pen_printf(pen, "%c%0*" PRIxWORD " %c ", is_selected ? '>' : ' ', ADDRESS_DIGITS, row.address,

@@ -6,6 +6,7 @@
 #include "lib/explain/reading.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
+#include "lib/scene/words.h"
 #include "lib/views/stepper/lines.h"
 #include "lib/views/stepper/panes.h"
 
@@ -221,7 +222,7 @@ static void add_part_meaning(struct text *text, const struct line *line)
     uint32_t type = type_of_part(map, row->type, line->offset, line->size);
     if (type != MAP_NONE && !(row->marks & MARK_UNWRITTEN)) {
         text_add(text, " = ");
-        add_value_at(text, frame->moment, type, row->address + line->offset, line->size);
+        slot_part_value(text, frame, &row->slot, line->offset, type, line->size);
         drop_pointer_value(text);
     }
 }
@@ -254,17 +255,18 @@ static void draw_slot(struct pen *pen, struct selection selection, const struct 
 {
     struct row part = row_part(line->row, line->offset, line->size);
     bool is_selected = selection.size && selection.address - line->row->address < line->row->size;
-    bool is_damaged = part.marks & MARK_DAMAGED, is_new = part.marks & MARK_CHANGED;
+    bool is_damaged = part.marks & (MARK_DAMAGED | MARK_MISREAD | MARK_MISWRITTEN),
+         is_new = part.marks & MARK_CHANGED;
     bool is_idle = part.slot.kind == SLOT_PADDING || part.marks & MARK_UNWRITTEN;
     uint8_t highlight = is_selected  ? STYLE_SELECTED
                         : is_damaged ? STYLE_DAMAGED
                         : is_new     ? STYLE_CHANGED
                                      : 0;
     pen_write(pen, highlight ? highlight : STYLE_LABEL, "%s",
-              is_selected  ? ">"
-              : is_damaged ? "!"
-              : is_new     ? "*"
-                           : " ");
+              is_selected                      ? ">"
+              : is_damaged || row_alarm(&part) ? "!"
+              : is_new                         ? "*"
+                                               : " ");
     if (line->kind == LINE_ELIDED) {
         pen_add(pen, "...");
         pen_fill(pen, ' ', meaning_column(pen));
@@ -278,6 +280,8 @@ static void draw_slot(struct pen *pen, struct selection selection, const struct 
     draw_pointers(pen, &part);
     if (part.marks & MARK_RED_ZONE)
         draw_at_end(pen, RED_ZONE_SIGN, STYLE_BAD);
+    if (row_alarm(&part))
+        draw_at_end(pen, part.marks & MARK_LEFT ? "bounds broken" : "outside", STYLE_BAD);
     draw_meaning(pen, line);
 }
 

@@ -161,7 +161,7 @@ static const char *box_fill(const struct row *row)
         [SLOT_CANARY] = "#f6e7a6",         [SLOT_TRAMPOLINE] = "#f0e6f5",
         [SLOT_OUTGOING] = "#e9f4e4",       [SLOT_TEMPORARY] = PAPER,
         [SLOT_PADDING] = "url(#hatch)"};
-    if (row->marks & (MARK_DAMAGED | MARK_OVERRUN))
+    if (row->marks & (MARK_DAMAGED | MARK_OVERRUN | MARK_MISREAD | MARK_MISWRITTEN))
         return "#fbdcdc";
     return row->kind == ROW_SLOT ? fills[row->slot.kind] : PAPER;
 }
@@ -175,9 +175,11 @@ static void draw_box(struct text *svg, const struct row *row)
     text_printf(looks, "%sfill='%s'" OUTLINE "%s", inset ? "rx='9' " : "", box_fill(row),
                 is_below_sp ? " stroke-dasharray='4 3'" : "");
     svg_box(svg, x, at.top + inset, width, at.height - 2 * inset, looks->string);
-    if (row->marks & MARK_DAMAGED)
+    if (row->marks & (MARK_DAMAGED | BOUNDS_MARKS))
         svg_box(svg, x + 2, at.top + 2, width - 4, at.height - 4,
-                "fill='none' stroke='" ALARM "' stroke-width='3'");
+                row->marks & (MARK_DAMAGED | MARK_MISWRITTEN)
+                    ? "fill='none' stroke='" ALARM "' stroke-width='3'"
+                    : "fill='none' stroke='" ALARM "' stroke-width='1.5'");
     if (row->marks & MARK_OVERRUN)
         svg_box(svg, x, at.top, OVERRUN_BAR, at.height, "fill='" ALARM "'");
 }
@@ -224,7 +226,8 @@ static void draw_row(struct text *svg, const struct row *row, const struct row_l
     int y = first_line(row, lines_count(lines->label) + lines_count(lines->note));
     y = svg_text(svg, layout.label, y, is_padding ? &faint_font : &body_font, ANCHOR_END,
                  lines->label);
-    svg_text(svg, layout.label, y - 1, is_damaged ? &small_alarm_font : &small_font, ANCHOR_END,
+    svg_text(svg, layout.label, y - 1,
+             is_damaged || row_alarm(row) ? &small_alarm_font : &small_font, ANCHOR_END,
              lines->note);
     draw_box(svg, row);
     draw_value(svg, row,

@@ -1,0 +1,90 @@
+#include "lib/check/heap.h"
+
+#define NOTED_OF_COPY 1024u /* bytes: more than any view shows as one value */
+
+/* A pointer of unknown origin may be a block that the library made for itself, unless it leads to
+ * the stack or into the program's file. */
+uint32_t block_to_free(struct pass *pass, const struct argument *pointer)
+{
+    const struct object *object = object_of(pass, &pointer->value);
+    bool is_stale = object && object->kind == OBJECT_BLOCK && object_has_ended(pass, object);
+    uint32_t block = is_stale ? NO_OBJECT : block_starting_at(pass, pointer->word);
+    if (!block && pointer->word &&
+        (object || is_on_stack(pointer->word) ||
+         map_section_at(&pass->recording->map, pointer->word))) {
+        struct finding finding = finding_about(pass, FINDING_BAD_FREE, &pointer->value, object,
+                                               (struct reach){.address = pointer->word});
+        finding.object.member = MAP_NONE;
+        findings_add(&pass->recording->findings, &finding);
+    } else if (pass->step.passage.is_unfinished) {
+        suspect_pointer(pass, &pointer->value, pointer->word - 2 * WORD, 2 * WORD);
+    }
+    return block;
+}
+
+uint32_t heap_allocate(struct pass *pass, word_t address, word_t size, enum byte_state state)
+{
+    shadow_fill(&pass->memory, address, size, state, pass_stamp(pass));
+    if (state == BYTE_SET)
+        written_note(pass->recording, address, MIN(size, NOTED_OF_COPY), WRITTEN_YES,
+                     pass_stamp(pass));
+    return block_add(pass, address, size);
+}
+
+/* What is unset loses the read that first fetched it: the next read of the copy is the first. */
+void library_copies(struct pass *pass, word_t to, word_t from, word_t size)
+{
+    bool is_backward = to - from < size;
+    for (word_t done = 0, count; done < size; done += count) {
+        word_t edge = to + (is_backward ? size - done : done);
+        count = edge % WORD || size - done < WORD ? 1 : WORD;
+        word_t at = is_backward ? size - done - count : done;
+        struct value value;
+        shadow_load(&pass->memory, from + at, (unsigned)count, &value);
+        value.made = value.unset ? 0 : value.made;
+        if (at < NOTED_OF_COPY &&
+            (value.unset || shadow_span(&pass->memory, to + at, count, true) < count))
+            for (word_t i = 0; i < count; i++)
+                written_note(pass->recording, to + at + i, 1,
+                             value.unset >> i & 1 ? WRITTEN_NO : WRITTEN_YES, pass_stamp(pass));
+        shadow_store(&pass->memory, to + at, (unsigned)count, &value);
+    }
+}
+
+/* A block that stays where it is goes on, and so do the pointers to it. */
+uint32_t heap_resize(struct pass *pass, uint32_t old, word_t address, word_t size)
+{
+    struct object *block = object_at(pass, old);
+    word_t kept = MIN(block->size, size);
+    if (block->address == address) {
+        shadow_fill(&pass->memory, address + kept, size - kept, BYTE_UNSET, 0);
+        written_note(pass->recording, address + kept, MIN(size - kept, NOTED_OF_COPY), WRITTEN_NO,
+                     pass_stamp(pass));
+        block->size = size;
+        return old;
+    }
+    uint32_t moved = heap_allocate(pass, address, size, BYTE_UNSET);
+    library_copies(pass, address, block->address, kept);
+    block_end(pass, old);
+    return moved;
+}
+
+void heap_follow_line(struct pass *pass, const struct argument *line, const struct argument *room,
+                      word_t length)
+{
+    const struct history *history = &pass->recording->history;
+    uint32_t old = block_starting_at(pass, history_word(history, pass->step.number, line->word));
+    word_t address = history_word(history, pass_stamp(pass), line->word);
+    word_t size = history_word(history, pass_stamp(pass), room->word);
+    struct value pointer = unknown_value(pass_stamp(pass));
+    if (old && object_at(pass, old)->address == address && size <= object_at(pass, old)->size)
+        pointer.object = old;
+    else if (address && old)
+        pointer.object = heap_resize(pass, old, address, size);
+    else if (address && !history_word(history, pass->step.number, line->word))
+        pointer.object = heap_allocate(pass, address, size, BYTE_UNSET);
+    library_writes(pass, room, WORD);
+    library_writes(pass, line, WORD);
+    shadow_store(&pass->memory, line->word, WORD, &pointer);
+    count_as_written(pass, address, length + 1, WRITTEN_YES);
+}

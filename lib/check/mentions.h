@@ -1,0 +1,13 @@
+/* What a line of source mentions. Machine code often leaves two readings open: the end of one array
+ * is the start of the next, and a struct's address is its first member's. The line tells them
+ * apart.
+ */
+#pragma once
+
+#include "lib/check/pass.h"
+
+/* Whether the step's line has the name as a word of its own, and not as a member's. */
+bool line_mentions(const struct pass *pass, const char *name);
+
+/* Whether it has the name behind a . or a ->. */
+bool line_mentions_member(const struct pass *pass, const char *name);

@@ -1,0 +1,40 @@
+/* What the C library's functions do with their arguments. */
+#pragma once
+
+#include "lib/base/machine.h"
+
+/* One letter for each argument:
+ *
+ *   i  a number, or a pointer that only the library understands
+ *   N  a count, which limits what the others read and write; U  the size of each thing counted
+ *   s  a string that it reads; u  one that it reads as far as a number goes
+ *   c  a string that it compares with the other `c`; h  one that it reads up to its result
+ *   r  N bytes that it reads; m  N bytes that it reads up to its result
+ *   W  N bytes that it writes; C  the same, as a copy of the next argument's
+ *   G  as many things as its result says, which it writes
+ *   S  a string that it writes; A  one that it reads and adds to
+ *   e  where it puts a pointer into the first argument, or NULL
+ *   P  a format for printf, or F for scanf, with its arguments behind it
+ *   x  a block that it frees; L  where getline keeps its block; K  where it keeps that one's size
+ *   q  N things that it may move about
+ *   ?  a pointer through which it may write anything */
+struct routine {
+    const char *names; /* with a space behind each */
+    const char *arguments;
+    char result;
+};
+
+enum {
+    RETURNS_NUMBER = 'i',
+    RETURNS_FIRST = '0',  /* a pointer into its first argument, or NULL */
+    RETURNS_SECOND = '1', /* the same for its second */
+    RETURNS_TOKEN = 't',  /* the same for its first, or for an earlier call's */
+    RETURNS_BLOCK = 'a',  /* a new one of N times U bytes, which are unset */
+    RETURNS_ZEROS = 'z',
+    RETURNS_COPY = 'd', /* a new block with a string in it */
+    RETURNS_RESIZED = 'r',
+    RETURNS_WIDE = 'w', /* a number that may take two registers */
+};
+
+/* NULL for a function that is not known. */
+const struct routine *routine_named(const char *name, size_t length);

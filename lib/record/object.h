@@ -1,0 +1,50 @@
+/* An object: some bytes that a pointer may be made for, and that it must then stay in. lib/check/
+ * finds them. */
+#pragma once
+
+#include "lib/format/map.h"
+
+enum object_kind {
+    OBJECT_NONE,
+    OBJECT_VARIABLE, /* of one call; also a VLA */
+    OBJECT_GLOBAL,
+    OBJECT_ALLOCA,
+    OBJECT_BLOCK,     /* of the heap */
+    OBJECT_UNSETTLED, /* room that was reserved for a VLA or by alloca: it is not known yet which */
+};
+
+struct object {
+    word_t address, size;
+    uint32_t row;  /* of a variable or a global in the map; of a whole block among the objects */
+    uint32_t call; /* whose frame it is in; else NO_CALL */
+    uint32_t born, ended; /* the steps that made a block and freed it; else NO_STEP */
+
+    /* The same pointer may have been made as the end of what lies below: `&table[COUNT]`. */
+    bool may_be_an_end;
+    uint8_t kind;
+
+    /* Where only an array inside a struct is meant: its row among the map's members, else
+     * MAP_NONE, and its address. */
+    uint32_t member;
+    word_t member_address;
+};
+
+/* The declared type of all of it; MAP_NONE for a block or alloca's room. */
+static inline uint32_t object_type(const struct map *map, const struct object *object)
+{
+    return object->kind == OBJECT_VARIABLE ? map->variables[object->row].type
+           : object->kind == OBJECT_GLOBAL ? map->globals[object->row].type
+                                           : MAP_NONE;
+}
+
+/* The bytes that its pointers must stay in: its member's, if it has one. */
+static inline word_t object_start(const struct object *object)
+{
+    return object->member == MAP_NONE ? object->address : object->member_address;
+}
+
+static inline word_t object_size(const struct map *map, const struct object *object)
+{
+    return object->member == MAP_NONE ? object->size
+                                      : map->types[map->members[object->member].type].size;
+}

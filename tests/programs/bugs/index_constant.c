@@ -1,0 +1,15 @@
+/* A constant index one past the end is the same code as a use of the neighbour. */
+#include <stdio.h>
+
+int main(void)
+{
+    int laps = 3;
+    int times[3] = {61, 59, 60};
+#ifdef FIXED
+    int last = times[2];
+#else
+    int last = times[3]; /* unseen bug: out-of-bounds times */
+#endif
+    printf("lap %d took %d\n", laps, last);
+    return 0;
+}

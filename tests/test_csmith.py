@@ -1,0 +1,39 @@
+"""Csmith's random programs are free of undefined behaviour, so any finding in one is false.
+
+FRAMEWALK_CSMITH_SEEDS=N tries the seeds from 1 to N instead of the usual few.
+"""
+
+import os
+import signal
+import subprocess
+
+import pytest
+from harness import printed, records
+
+WIDER = int(os.environ.get("FRAMEWALK_CSMITH_SEEDS", 0))
+SEEDS = range(1, WIDER + 1) if WIDER else [1, 2, 3]
+FLAGS = "-w -g -fno-pie -no-pie -fno-stack-protector -I/usr/include/csmith".split()
+
+
+@pytest.fixture(scope="module", params=SEEDS)
+def source(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("csmith")
+    subprocess.run(["csmith", "--seed", str(request.param), "-o", "random.c"], cwd=folder,
+                   check=True)
+    return folder / "random.c"
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_no_finding_and_the_native_checksum(source, compiler, level, bits, tmp_path):
+    elf = tmp_path / "random"
+    subprocess.run([compiler, bits, level, *FLAGS, source, "-o", elf], check=True)
+    native = subprocess.run(["prlimit", "--cpu=1", elf], capture_output=True, text=True)
+    if WIDER and native.returncode == -signal.SIGKILL:
+        pytest.skip("Csmith does not promise that a program ends, and this one runs on")
+    assert native.stdout.startswith("checksum = ")
+
+    found = records(elf, "--show", "summary")
+    assert [record["message"] for record in found if record["type"] == "finding"] == []
+    assert printed(found) == native.stdout
+    assert WIDER or found[-1]["complete"]
