@@ -1,6 +1,7 @@
 /* Motions and the score, on recordings that are written out here call by call. */
 #include "lib/explain/motion.h"
 #include "lib/explain/predict.h"
+#include "lib/record/stacks.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -76,6 +77,7 @@ static void record(const char *script)
     memory_used = 0;
     live = NO_CALL;
     recording.arena.take = take;
+    *LIST_ADD(&recording.stacks, struct stack, &recording.arena) = (struct stack){.host = NO_CALL};
     static uint8_t tape[1 << 20]; /* nothing ever changes */
     recording.states.tape = (struct bytes){memset(tape, TAG_ADVANCE, sizeof tape), sizeof tape};
     act(script);
