@@ -1,12 +1,14 @@
 """`framewalk iso`: what goes onto an image, and what the command refuses."""
 
 import os
+import re
 import shutil
+import subprocess
 
 import pytest
 
 from harness import framewalk
-from image import CD, COURSE, edited, labs_for, menu_of
+from image import CD, COURSE, edited, extract, labs_for, menu_of
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello from %s"); }\n'
 ODD_NAME = "it's \"$x\"; a {lab} \\ é.c"
@@ -25,6 +27,14 @@ def test_course_is_small_and_has_an_entry_for_each_lab(tmp_path):
     for arch, bits in ("i386", "32"), ("x86_64", "64"):
         assert [words[-2] for words in entries if words[0] == arch] == [
             f"lab='{name}';" for name in labs_for(bits)]
+
+
+@pytest.mark.parametrize("platform", ["x86_64-efi", "i386-efi"])
+def test_grub_may_write_to_its_relocator(tmp_path, platform):
+    """GRUB 2.14 crashes without that, on firmware that enforces memory attributes."""
+    extract(COURSE, f"/boot/grub/{platform}/relocator.mod", tmp_path / "module")
+    sections = subprocess.check_output(["readelf", "-SW", tmp_path / "module"], text=True)
+    assert re.search(r" \.text .* WAX ", sections)
 
 
 @pytest.mark.parametrize("cpu, offered", [("qemu64", True), ("pentium3", False)])

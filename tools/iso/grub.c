@@ -51,6 +51,34 @@ static bool write_tree(const char *root, GHashTable *files, GError **error)
     return true;
 }
 
+/* What the tool says is shown only if it fails. */
+static bool run_tool(struct child *tool, GError **error)
+{
+    g_auto(descriptor) messages = scratch_open(error);
+    if (messages < 0 || !child_start(tool, messages, error))
+        return false;
+    if (child_wait(tool) == 0)
+        return true;
+    g_autofree char *text = scratch_text(messages);
+    fputs(text, stderr);
+    return fail(error, "%s could not make the image", (char *)tool->words->pdata[0]);
+}
+
+/* The module that starts a Multiboot kernel keeps variables among its code. GRUB 2.14 has the
+ * firmware make code read-only, where it can, and then crashes on them. So the image gets a copy
+ * whose code is marked as writable. */
+static bool add_relocator(const char *root, const char *platform, GError **error)
+{
+    g_autofree char *folder = g_build_filename(root, "boot/grub", platform, NULL);
+    g_autofree char *copy = g_build_filename(folder, "relocator.mod", NULL);
+    g_mkdir_with_parents(folder, 0755);
+    g_autoptr(Child) objcopy = child_new("binutils");
+    child_add_words(objcopy, X86_PREFIX "objcopy --set-section-flags .text=alloc,load,code");
+    child_add_words(objcopy, "/usr/lib/grub/%s/relocator.mod", platform);
+    child_add(objcopy, copy);
+    return run_tool(objcopy, error);
+}
+
 /* Its own temporary files go into `folder` as well, since it leaves them behind when it fails. */
 static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
 {
@@ -61,15 +89,9 @@ static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
     child_add(grub, image);
     child_add(grub, root);
     g_setenv("TMPDIR", folder, TRUE);
-
-    g_auto(descriptor) messages = scratch_open(error);
-    if (messages < 0 || !write_tree(root, files, error) || !child_start(grub, messages, error))
-        return NULL;
-    if (child_wait(grub) == 0)
-        return read_file(image, IMAGE_LIMIT, error);
-    g_autofree char *text = scratch_text(messages);
-    fputs(text, stderr);
-    return FAIL_WITH_NULL(error, "%s could not make the image", rescue_tool());
+    bool made = write_tree(root, files, error) && add_relocator(root, "x86_64-efi", error) &&
+                add_relocator(root, "i386-efi", error) && run_tool(grub, error);
+    return made ? read_file(image, IMAGE_LIMIT, error) : NULL;
 }
 
 static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
