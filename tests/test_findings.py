@@ -40,10 +40,10 @@ def first_of(found, kind):
     ("loop", "return-address-overwritten", "fill", ["`mov", "loop's return address"]),
     ("sort", "return-address-overwritten", "sort", ["qsort", "sort's return address"]),
     ("copy", "saved-register-overwritten", "copy", ["strcpy", "bp at 0x", "BBBB"]),
-    ("dead", "dead-frame-access", "dead", ["reads 1234", "room in escape"]),
-    ("through", "uninitialized-read", "peek", ["never in through"]),
-    ("byte", "uninitialized-read", "byte", ["never in byte"]),
-    ("after", "uninitialized-read", "after", ["never in after"]),
+    ("dead", "dead-frame-access", "dead", ["reads 1234", "`int room[64]` in escape"]),
+    ("through", "uninitialized-read", "peek", ["`never` in through"]),
+    ("byte", "uninitialized-read", "byte", ["reads `never`, which"]),
+    ("after", "uninitialized-read", "after", ["reads `never`, which"]),
     ("endless", "stack-overflow", "endless", ["8 MiB"]),
     ("null", "fault", "null", ["wrote to 0x0", "null pointer"]),
     ("measure", "fault", "measure", ["strlen", "read from 0x0"]),
@@ -140,7 +140,7 @@ def test_leaving_and_switching_stacks_through_the_library_is_no_fault(bits):
     log = records(PROGRAMS.parent / "linux" / "stacks.c", bits, "--show", "steps")
     assert [record["message"] for record in log if record["type"] == "finding"] == []
     stacks = {tuple(step["calls"]) for step in log if step.get("function") == "take_turns"}
-    assert stacks == {("take_turns", "main")}
+    assert stacks == {("take_turns",)}
 
 
 def assert_clean(tmp_path, compiler, *flags):

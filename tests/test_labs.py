@@ -11,9 +11,10 @@ from lab_runs import LABS, all_logs, arrivals, contents, lab, log, number, play,
 CORE = ["whacky", "sections", "locals", "swap", "leave", "recursion"]
 SMASHED = ["saved-register-overwritten", "return-address-overwritten"]
 FAULTY = {
-    "dangling": (("exit", 0), ["dead-frame-access"]),
-    "overflow": (("signal", 11), [*SMASHED, "register-not-restored", "fault"]),
-    "canary": (("signal", 6), ["canary-overwritten", *SMASHED]),
+    "dangling": (("exit", 0), ["dead-frame-access", "dangling-pointer"]),
+    "overflow": (("signal", 11), ["out-of-bounds", *SMASHED, "register-not-restored", "fault"]),
+    "canary": (("signal", 6), ["out-of-bounds", "canary-overwritten", *SMASHED]),
+    "off-by-one": (("exit", 0), ["out-of-bounds"]),
     "nested-nx": (("signal", 11), ["stack-not-executable"]),
 }
 
@@ -253,8 +254,18 @@ def test_a_dead_local_is_readable_and_then_reused(bits):
     secret, other = slot_of(run.built("first"), "secret"), slot_of(run.built("second"), "other")
     assert secret["address"] == other["address"]
     assert run.output == "alive: 1234\ndead: 1234\nreused: 5678, as other is 5678\n"
+    dead, reused = run.findings
+    assert dead["function"] == "main" and "`int secret` in first" in dead["message"]
+    assert reused["function"] == "second" and "now `other` in second" in reused["message"]
+    assert dead["variable"] == reused["variable"] == "secret"
+
+
+def test_one_too_far_lands_on_the_total(bits):
+    run = lab("off-by-one", bits)
     [finding] = run.findings
-    assert finding["function"] == "main" and "secret in first" in finding["message"]
+    assert finding["message"].startswith(
+        "`squares[6]` is one past the end of `int squares[6]`; it wrote 36 over `total`.")
+    assert run.output == "0 + 1 + 4 + 9 + 16 + 25 = 91\n"
 
 
 def test_overflow_reaches_neighbor_link_and_return_address(bits):

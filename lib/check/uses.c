@@ -45,7 +45,8 @@ static void report_once(struct pass *pass, const struct finding *finding)
     struct findings *findings = &pass->recording->findings;
     struct finding *end = findings->list + findings->count;
     for (struct finding *old = findings->list; old < end; old++) {
-        bool is_alike = old->kind == finding->kind || old->kind == FINDING_DEAD_FRAME_ACCESS;
+        bool is_alike = old->kind == finding->kind ||
+                        (old->kind == FINDING_DEAD_FRAME_ACCESS && old->call == finding->call);
         if (old->pc == finding->pc || !is_alike || !is_same_object(&old->object, &finding->object))
             continue;
         if (finding->kind == FINDING_DANGLING_POINTER)
