@@ -138,8 +138,11 @@ void find_place(struct pass *pass, const struct map_access *access, struct place
         bind_late(pass, pointer, place->address);
     else if (pointer->is_frame && !is_explicit(access) && is_direct && !pointer->is_indexed)
         bind_local(pass, pointer);
-    if (is_explicit(access))
-        check_place(pass, access, place);
+    if (!is_explicit(access))
+        return;
+    if (!is_direct && access->base != REG_NONE)
+        settle_reserved(pass, pointer, pass->step.before.general[access->base]);
+    check_place(pass, access, place);
 }
 
 /* Whether the bytes are part of a named scalar of which nothing was ever written. */

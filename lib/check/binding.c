@@ -208,10 +208,11 @@ void bind_reserved(struct pass *pass, word_t low, word_t high)
     pass->reserved = object_add(pass, object);
 }
 
-void settle_reserved(struct pass *pass, struct object *object, word_t pointer)
+void settle_reserved(struct pass *pass, const struct value *value, word_t pointer)
 {
     const struct map *map = &pass->recording->map;
-    if (object->call != pass->top->index)
+    struct object *object = value->object < FIRST_OBJECT ? NULL : object_at(pass, value->object);
+    if (!object || object->kind != OBJECT_UNSETTLED || object->call != pass->top->index)
         return;
     struct extent extent;
     const struct map_variable *variable = variable_now(pass, pointer, &extent);

@@ -26,5 +26,6 @@ uint32_t loaded_pointee(struct pass *pass, const struct value *through, word_t a
 /* The step has reserved [low, high) of the stack by a size that it worked out. */
 void bind_reserved(struct pass *pass, word_t low, word_t high);
 
-/* A pointer to such room is loaded: by now a VLA's bounds are known. */
-void settle_reserved(struct pass *pass, struct object *object, word_t pointer);
+/* A value is loaded or used as an address. If it points to such room, a VLA's bounds are known by
+ * now. */
+void settle_reserved(struct pass *pass, const struct value *value, word_t pointer);

@@ -29,7 +29,7 @@ void follow_stack_pointer(struct pass *pass)
     if (instruction->operation == OPERATION_PUSH || instruction->operation == OPERATION_CALL) {
         bool only_makes_room = instruction->flags & INSTRUCTION_ENDS_PROLOGUE &&
                                pass->top->flags & FUNCTION_HAS_DEBUG_INFO &&
-                               !(CALLEE_SAVED >> instruction->source % 32u & 1);
+                               instruction->source == REG_AX;
         if (only_makes_room)
             shadow_fill(&pass->memory, low, WORD, BYTE_UNSET, 0);
         shadow_fill(&pass->memory, low - RED_ZONE, RED_ZONE ? WORD : 0, BYTE_UNSET, 0);

@@ -120,8 +120,7 @@ static void copy(struct flow *flow, struct value *value)
         transfer->to.place >= GENERAL_REGISTERS)
         return;
     value->anchor = value->typed_at = pass->step.left->general[transfer->to.place];
-    if (object_at(pass, value->object)->kind == OBJECT_UNSETTLED)
-        settle_reserved(pass, object_at(pass, value->object), value->anchor);
+    settle_reserved(pass, value, value->anchor);
 }
 
 /* container_of leads from a member back to its struct. */

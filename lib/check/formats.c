@@ -43,11 +43,13 @@ static bool take_asked(struct arguments *arguments, unsigned size, bool is_float
                        struct argument *argument)
 {
     struct pass *pass = arguments->pass;
+    word_t passed = arguments->offset;
     *argument = next_argument(arguments, size, is_float);
     if (could_be_argument(pass, argument)) {
         check_set(pass, &argument->value, size);
         return true;
     }
+    arguments->offset = passed;
     struct finding finding = finding_for(pass, FINDING_UNINITIALIZED_READ, pass->top);
     finding.detail = FOUND_NOT_PASSED;
     finding.address = argument->slot;
