@@ -26,6 +26,9 @@ const see = () => ({
     n: Number(document.querySelector('#number').value),
     sentence: text('#sentence'),
     message: text('#message'),
+    verdict: text('#verdict'),
+    returned: text('#returned'),
+    choices: all('#choices:not([hidden]) button').map(choice => choice.textContent),
     output: text('#output'),
     detail: text('#detail'),
     line: Number(text('#source .current .gutter')) || null,
@@ -75,8 +78,9 @@ class Browser:
             options.add_argument(argument)
         self.driver = webdriver.Chrome(service=Service(program("chromedriver")), options=options)
 
-    def load(self, url, width=1366, height=900, scheme="light"):
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    def load(self, url, width=1366, height=900, scheme="light", touch=False):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch}
+        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": touch})
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
@@ -111,6 +115,21 @@ class Browser:
     def click(self, selector):
         self.driver.find_element(By.CSS_SELECTOR, selector).click()
         return self.see()
+
+    def tap(self, selector):
+        """Touches the middle of an element, where it is on the screen now."""
+        box = self.box(selector)
+        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        self.run("window.tapped = false; addEventListener('click', () => tapped = true, true)")
+        for kind, points in ("touchStart", [point]), ("touchEnd", []):
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent",
+                                        {"type": kind, "touchPoints": points})
+        self.wait(lambda: self.run("return tapped"))
+        return self.see()
+
+    def box(self, selector):
+        return self.run("return document.querySelector(arguments[0]).getBoundingClientRect()",
+                        selector)
 
     def complaints(self):
         """Errors in scripts, and anything that the page tried to fetch."""

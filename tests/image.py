@@ -30,7 +30,7 @@ def labs_for(bits):
     """The names of the course's labs for "32" or "64" bits, in order."""
     lines = (ROOT / "labs/course.txt").read_text().splitlines()
     rows = [line.split() for line in lines if line and not line.startswith("#")]
-    return [name for name, _, sizes in rows if bits in sizes]
+    return [name for name, _, sizes, *_ in rows if bits in sizes]
 
 
 def extract(image, path, target):

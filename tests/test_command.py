@@ -9,7 +9,7 @@ from fake_qemu import FakeQemu
 from harness import COMMAND, ROOT, assert_refused, framewalk, printed, records, write
 
 COURSE = [
-    line.split()
+    line.split()[:3]
     for line in (ROOT / "labs/course.txt").read_text().splitlines()
     if line.strip() and not line.startswith("#")
 ]

@@ -14,7 +14,7 @@ PROGRAMS = ROOT / "tests/programs/oracle"
 def lab_builds():
     for line in (LABS / "course.txt").read_text().splitlines():
         if line and not line.startswith("#"):
-            name, _, sizes = line.split()
+            name, _, sizes, *_ = line.split()
             yield from ((name, f"-m{size}") for size in sizes.split(","))
 
 

@@ -1,59 +1,15 @@
 """--html and `make course`, in a real browser, held against the JSON log."""
 
-import functools
 import re
 import subprocess
 
 import pytest
-from browser import Browser
-from harness import BUILD, ROOT, environment, framewalk, records, write
+from harness import BUILD, ROOT, environment, framewalk, write
+from pages import PROGRAMS, browser, chromium, first, frames, of_type, recorded, rows  # noqa: F401
 from selenium.webdriver.common.keys import Keys
 from stepper import END, ENTER, HOME, RIGHT, Stepper
 
-PROGRAMS = ROOT / "tests/programs/pictures"
 PAGE_STEPS = 1_000_000
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    browser = Browser()
-    yield browser
-    browser.driver.quit()
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    assert chromium.complaints() == []
-
-
-@pytest.fixture(scope="module")
-def recorded(tmp_path_factory):
-    """Gives a program's page, with its diagram beside it, and the log of the same run."""
-
-    @functools.cache
-    def record(*args, show="steps"):
-        path = tmp_path_factory.mktemp("page") / "run.html"
-        pictures = "--html", path, "--svg", path.with_suffix(".svg")
-        return path, records(*args, "--show", show, *pictures)
-
-    return record
-
-
-def of_type(log, kind):
-    return [record for record in log if record["type"] == kind]
-
-
-def frames(seen):
-    return [band for band in seen["bands"] if band["is_frame"]]
-
-
-def rows(seen, label):
-    return [row for band in seen["bands"] for row in band["rows"] if row["label"] == label]
-
-
-def first(steps, after=-1, **wanted):
-    return next(s["n"] for s in steps[after + 1:] if all(s[k] == v for k, v in wanted.items()))
 
 
 def check_slots(band, slots):
@@ -201,24 +157,6 @@ def test_keys_change_the_view(browser, recorded):
     assert not browser.run("return document.querySelector('#help').open")
 
 
-def test_predict_mode_asks_and_scores(browser, recorded):
-    path, log = recorded("swap", "-m32")
-    browser.open(path)
-    assert browser.press("p")["sentence"].endswith("?")
-    after = of_type(log, "step")[1]
-    truths = {after["regs"]["esp"], of_type(log, "step")[0]["regs"]["ebp"]}
-    verdicts = [browser.press(Keys.HOME, key)["message"] for key in "1234"]
-    (right,) = [verdict for verdict in verdicts if verdict.startswith("Right")]
-    assert hex(int(re.search(r"(\w+)\.", right)[1], 16)) in truths
-    assert all(verdict.endswith("of 1.") for verdict in verdicts)
-
-
-def test_it_plays_by_itself(browser, recorded):
-    browser.open(recorded("swap", "-m32")[0])
-    browser.press("a")
-    browser.wait(lambda: browser.see()["n"] > 0)
-
-
 def test_a_slot_leads_to_its_last_writer_and_back(browser, recorded):
     path, log = recorded("overflow", "-m32")
     browser.open(path)
@@ -228,7 +166,13 @@ def test_a_slot_leads_to_its_last_writer_and_back(browser, recorded):
     assert all(each["message"] in browser.text("#findings") for each in of_type(log, "finding"))
     assert f"return-address-overwritten (step {smashed['n'] - 1})" in browser.text("#findings")
 
-    writer = browser.click(".damaged.return-address")
+    entries = browser.run("return history.length")
+    selected = browser.click(".damaged.return-address")
+    assert (selected["n"], browser.run("return history.length")) == (smashed["n"], entries)
+    assert f"last written by step {smashed['n'] - 1}" in selected["detail"]
+    assert browser.text("[data-key=w]") == f"go to step {smashed['n'] - 1}"
+    writer = browser.click("[data-key=w]")
+    assert writer["n"] == smashed["n"] - 1
     assert "scanf" in writer["instruction"]
     assert "damaged" not in rows(writer, "return address")[-1]["classes"]
     assert browser.press("w")["instruction"].endswith("<ask>")
@@ -250,7 +194,8 @@ def test_the_address_bar_and_the_slider(browser, recorded):
     browser.wait(lambda: browser.see()["n"] == 5)
     assert abs(browser.click("#slider")["n"] - total / 2) <= 1
     assert browser.open(path, "#step=99999")["message"] == f"This page has steps 0 to {total}."
-    assert browser.open(path, "#step=<b>")["n"] == 0
+    assert [browser.open(path, link)["n"] for link in ("#step=40.", "#step=40&x=1")] == [40, 40]
+    assert "names no step" in browser.open(path, "#step=<b>")["message"]
 
 
 def test_a_programs_text_stays_text(browser, recorded, tmp_path):
@@ -303,7 +248,7 @@ def test_a_narrow_screen_needs_no_sideways_scrolling(browser, recorded, bits):
         ".filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.textContent)"
     ) == []
     before = browser.see()["n"]
-    assert browser.click("[aria-label='one instruction forward']")["n"] == before + 1
+    assert browser.click("[data-key=ArrowRight]")["n"] == before + 1
 
 
 def test_a_laptop_s_screen_has_room_for_every_label(browser, recorded):

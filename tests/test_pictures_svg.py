@@ -208,3 +208,33 @@ def test_a_failed_run_keeps_the_older_picture(tmp_path):
     path.write_text("older")
     assert framewalk("run", "swap", "--at", "nowhere", "--svg", path).returncode == 125
     assert path.read_text() == "older"
+
+
+@pytest.mark.parametrize("program, kept", [
+    ("nested", ["trampoline", "arg int (*p)(int)", "static chain", "arg int x"]),
+    ("recursion", ["4", "3", "2", "1"]),
+    ("overflow", ["char buffer[8]", "overwritten", "return-address-overwritten"]),
+    (PROGRAMS / "folds.c", ["main", "return address"]),
+])
+def test_a_slide_has_large_type_and_keeps_what_matters(tmp_path, bits, program, kept):
+    diagram = Diagram(tmp_path, program, bits, "--slide")
+    _, _, width, height = map(int, diagram.root.get("viewBox").split())
+    assert width * 9 == height * 16
+    assert min(int(text.get("font-size")) for text in diagram.root.iter(SVG + "text")) >= (
+        14 * width / 960)
+    assert set(kept) <= set(texts(diagram.root))
+    assert "rows left out" in diagram.words or program == "overflow"
+
+
+def test_a_lab_chooses_its_moment(tmp_path, bits):
+    assert {".data", ".bss", ".rodata"} <= set(Diagram(tmp_path, "sections", bits).bands)
+    assert "growing" in Diagram(tmp_path, "alloca", bits).bands
+    returns = Diagram(tmp_path, "returns", bits)
+    assert "{x = 7, y = 8, z = 9}" in texts(returns.row("struct triple big"))
+    assert re.search(r"returns.c:\d+\W+the end of give_struct", returns.words)
+
+
+def test_arrows_to_one_slot_each_have_a_head_and_a_lane(tmp_path):
+    arrows = groups(Diagram(tmp_path, "nested", "-m64").root.find(SVG + "g[@transform]"), "pointer")
+    tips = sorted(int(re.match(r"M\d+ (\d+)", arrow[-1].get("d"))[1]) for arrow in arrows)
+    assert len(tips) >= 4 and min(b - a for a, b in zip(tips, tips[1:])) >= 8

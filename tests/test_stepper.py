@@ -219,6 +219,8 @@ def true_answer(question, steps, n):
     after = steps[n + 1]
     if register := re.search(r"What will (\w+) be", question):
         return int(after["regs"][register[1]], 16)
+    if "RET" in question:
+        return int(after["pc"], 16)
     if "PUSH" in question:
         return int.from_bytes(bytes.fromhex(after["slots"][-1]["bytes"]), "little")
     return next(int(step["pc"], 16) for step in steps[n + 1:] if step["cfa"] == steps[n]["cfa"])
@@ -231,31 +233,41 @@ def test_predict_mode_asks_reveals_and_keeps_score(bits):
         stepper.press("p")
         while stepper.step < stepper.total:
             n = stepper.step
-            question = re.search(r"What will .*?(PUSH|POP|CALL|LEAVE|RET).*?\?", stepper.words)
+            question = re.search(r"Wh\w+ will .*?(PUSH|POP|CALL|LEAVE|RET).*?\?", stepper.words)
             is_due = re.match("push|pop|call|leave|ret", steps[n]["text"]) and n + 1 < len(steps)
             assert bool(question) == bool(is_due), stepper.text
             if not question:
                 stepper.press(RIGHT)
                 continue
             assert not any(row.startswith(" ► ") for row in stepper.rows), "the answer shows"
-            choices = [int(value, 16) for value in re.findall(r"\[\d\] (\w+)", stepper.text)]
+            shown = re.findall(r"\[\d\] (\w+)", stepper.text)
+            choices = [int(value, 0 if "PUSH put" in question[0] else 16) for value in shown]
             assert len(set(choices)) == 4
             answer = choices.index(true_answer(question[0], steps, n))
             is_right = asked % 3 != 0
-            stepper.press(str((answer + (not is_right)) % 4 + 1))
+            given = (answer + (not is_right)) % 4
+            stepper.press(*(shown[given] + ENTER if asked % 2 else str(given + 1)))
+            if "then Enter" in stepper.text:
+                stepper.press(ENTER)
             asked, right = asked + 1, right + is_right
             operations.add(question[1])
-            assert re.search(f"{'Right' if is_right else 'Wrong'}: .* 0*{choices[answer]:x}",
-                             stepper.text)
+            assert re.search(
+                f"Right: .* {shown[answer]}" if is_right else
+                f"Wrong: .* {shown[answer]}.*, not {shown[given]}.*[.] That is ", stepper.words)
             assert stepper.step == n + 1 and f"score {right}/{asked} " in stepper.rows[0]
             stepper.press(RIGHT)
         assert f"You got {right} of {asked} right" in stepper.words
+        assert "Missed: PUSH at step 0, " in stepper.words
         assert operations >= {"PUSH", "POP", "CALL", "RET"}
         stepper.press(HOME)
-        while "What will" not in stepper.text:
-            stepper.press(RIGHT)
-        stepper.press("1")
+        stepper.press("=", "1", ENTER)
         assert f"score {right}/{asked} " in stepper.rows[0] and "first try" in stepper.words
+        stepper.press("P", "a")
+        assert "score 0/0" in stepper.rows[0] and "playing" not in stepper.rows[0]
+        stepper.press("p")
+        stepper.go_to("swap")
+        stepper.press("f")
+        assert "swap returned with " in stepper.words
 
 
 def test_a_stack_overflow_under_a_huge_slot(bits):

@@ -52,7 +52,8 @@ static int explain_all(const struct request *request, const char *kernel_options
             continue;
         struct explanation wanted = {program->map,       request->wishes.at,
                                      &options,           request->svg_path,
-                                     request->html_path, .follows = rest.data != recordings->data};
+                                     request->html_path, request->slide,
+                                     program->moment,    .follows = rest.data != recordings->data};
         int status = (program->bits == 64 ? explain_64 : explain_32)(&wanted, &rest, error);
         if (status < 0)
             return status;

@@ -112,15 +112,19 @@ static void add_untyped_value(struct text *text, const struct frame *frame, cons
 }
 
 /* A stack argument is older than its call. A scalar that was never written says so in words. */
-void slot_part_value(struct text *text, const struct frame *frame, const struct slot *slot,
-                     uint32_t offset, uint32_t type, uint32_t size)
+uint32_t slot_birth(const struct frame *frame, const struct slot *slot)
 {
     const struct call *call = frame->activation.call;
     bool is_born = slot->address < call->cfa && slot->detail != DETAIL_OUT_OF_SCOPE &&
                    !is_scalar(&map_of(frame)->types[slot->variable->type]);
-    add_value_since(text, frame->moment,
-                    is_born ? variables_birth(frame->moment->recording, call) : NO_STEP, type,
-                    slot->address + offset, size);
+    return is_born ? variables_birth(frame->moment->recording, call) : NO_STEP;
+}
+
+void slot_part_value(struct text *text, const struct frame *frame, const struct slot *slot,
+                     uint32_t offset, uint32_t type, uint32_t size)
+{
+    add_value_since(text, frame->moment, slot_birth(frame, slot), type, slot->address + offset,
+                    size);
 }
 
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot)

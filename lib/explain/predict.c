@@ -1,13 +1,33 @@
 #include "lib/explain/predict.h"
 
 #include "lib/explain/names.h"
+#include "lib/explain/slot.h"
+#include "lib/explain/value.h"
 
-enum { CHOICE_DIGITS = WORD == 4 ? 8 : 1 };
+#if WORD_BITS == 32
+#define SP "esp"
+#define BP "ebp"
+#else
+#define SP "rsp"
+#define BP "rbp"
+#endif
 
-static const char *const operation_names[] = {
-    [OPERATION_CALL] = "CALL", [OPERATION_RETURN] = "RET",  [OPERATION_PUSH] = "PUSH",
-    [OPERATION_POP] = "POP",   [OPERATION_LEAVE] = "LEAVE",
-};
+enum { DIGITS = WORD == 4 ? 8 : 1 };
+
+const char *asked_operation(const struct map_instruction *instruction)
+{
+    static const char *const names[] = {
+        [OPERATION_CALL] = "CALL", [OPERATION_RETURN] = "RET",  [OPERATION_PUSH] = "PUSH",
+        [OPERATION_POP] = "POP",   [OPERATION_LEAVE] = "LEAVE",
+    };
+    return instruction && instruction->operation < COUNT_OF(names) ? names[instruction->operation]
+                                                                   : NULL;
+}
+
+static bool is_about(const struct question *question, enum map_operation operation)
+{
+    return question->before.instruction->operation == operation;
+}
 
 /* Varies from step to step without a pattern that would give the answers away. */
 static uint32_t scramble(uint32_t step)
@@ -16,138 +36,253 @@ static uint32_t scramble(uint32_t step)
     return (mixed ^ mixed >> 15) * 0x85ebca6bu >> 16;
 }
 
-static bool choose_subject(struct question *question, const struct moment *before,
-                           const struct moment *after)
+static bool ask(struct question *question, enum subject subject, word_t truth)
 {
-    const struct map_instruction *instruction = before->instruction;
+    question->subject = subject;
+    question->truth = truth;
+    return true;
+}
+
+static bool choose_subject(struct question *question, const struct moment *after)
+{
+    const struct moment *before = &question->before;
     word_t sp = before->state.general[REG_SP], new_sp = after->state.general[REG_SP];
+    word_t slot = moment_word(after, sp - WORD);
     /* After library code the registers are no longer what this one instruction left. */
-    if (step_ran_library(before->recording, before->step)) {
-        question->subject = SUBJECT_NEW_SLOT;
-        return question->operation == OPERATION_CALL &&
-               moment_word(after, sp - WORD) == before->state.pc + instruction->length;
-    }
-    bool ask_other = scramble(before->step) & CHOICES;
-    question->subject = SUBJECT_STACK_POINTER;
-    if (question->operation == OPERATION_PUSH || question->operation == OPERATION_CALL) {
-        if (ask_other && new_sp == sp - WORD)
-            question->subject = SUBJECT_NEW_SLOT;
-    } else if (question->operation == OPERATION_LEAVE ? ask_other : instruction->target == REG_BP) {
-        question->subject = SUBJECT_FRAME_POINTER;
-    }
-    return new_sp != sp || question->operation == OPERATION_LEAVE;
+    if (step_ran_library(before->recording, before->step))
+        return is_about(question, OPERATION_CALL) &&
+               slot == before->state.pc + before->instruction->length &&
+               ask(question, SUBJECT_NEW_SLOT, slot);
+    /* It faulted, or it is a `pop %esp`. */
+    if (is_about(question, OPERATION_LEAVE)
+            ? new_sp != before->state.general[REG_BP] + WORD
+            : new_sp == sp || (is_about(question, OPERATION_POP) && new_sp - sp > WORD))
+        return false;
+    unsigned luck = scramble(before->step) / CHOICES;
+    if (is_about(question, OPERATION_RETURN) && new_sp == sp + WORD && luck % 4)
+        return ask(question, SUBJECT_DESTINATION, moment_word(before, sp));
+    if (is_about(question, OPERATION_LEAVE) ? luck % 2 : before->instruction->target == REG_BP)
+        return ask(question, SUBJECT_FRAME_POINTER, after->state.general[REG_BP]);
+    if (!is_about(question, OPERATION_LEAVE) && new_sp == sp - WORD && luck % 2)
+        return ask(question, SUBJECT_NEW_SLOT, slot);
+    return ask(question, SUBJECT_STACK_POINTER, new_sp);
 }
 
-/* Takes the first different values of `likely`, which starts with the true one. */
-static void set_choices(struct question *question, const word_t likely[CHOICES + 2], uint32_t step)
+/* Where two mistakes give one value, the first explains it. */
+static void guess(struct question *question, word_t value, const char *mistake)
 {
-    word_t chosen[CHOICES];
-    for (unsigned count = 0, next = 0; count < CHOICES; next++) {
-        word_t value = next < CHOICES + 2 ? likely[next] : likely[0] + (next - CHOICES) * WORD;
-        unsigned same = 0;
-        while (same < count && chosen[same] != value)
-            same++;
-        if (same == count)
-            chosen[count++] = value;
-    }
-    question->answer = scramble(step) % CHOICES;
-    for (unsigned i = 0; i < CHOICES; i++)
-        question->choices[(question->answer + i) % CHOICES] = chosen[i];
+    for (unsigned i = 0; i < question->count; i++)
+        if (question->guesses[i].value == value)
+            return;
+    if (question->count < GUESSES)
+        question->guesses[question->count++] = (struct guess){value, mistake, false};
 }
 
-static void find_choices(struct question *question, const struct moment *before,
-                         const struct moment *after)
+static void guess_move(struct question *question, word_t sp)
 {
-    word_t sp = before->state.general[REG_SP], new_sp = after->state.general[REG_SP];
-    word_t bp = before->state.general[REG_BP], new_bp = after->state.general[REG_BP];
-    word_t pc = before->state.pc, slot = moment_word(after, sp - WORD);
-    word_t from_sp[] = {new_sp, 2 * sp - new_sp, sp, new_sp + (new_sp - sp), bp, sp + 1};
-    word_t from_leave[] = {new_sp, bp, sp + WORD, bp - WORD, new_bp, sp};
-    word_t from_bp[] = {new_bp, bp, bp + WORD, moment_word(before, bp + WORD), sp, new_sp};
-    word_t from_call[] = {slot, pc, after->state.pc, bp, sp, sp - WORD};
-    word_t from_push[] = {slot, sp - WORD, moment_word(before, sp), sp, bp, pc};
+    word_t change = question->truth - sp, way = (signed_word_t)change < 0 ? WORD_MAX : 1;
+    guess(question, sp - change,
+          way == 1 ? "the wrong direction: the stack grows down, so taking from it raises " SP
+                   : "the wrong direction: the stack grows down, so adding to it lowers " SP);
+    if (way == 1 && change > WORD)
+        guess(question, sp + WORD, "the return address alone: this RET removes arguments too");
+    guess(question, sp, SP " as it was, but it moves to stay at the top of the stack");
+    if (WORD == 8 && change * way == WORD)
+        guess(question, sp + way * 4, "a move by 4 bytes, as on i386, but here a slot has 8");
+    guess(question, question->truth + way * WORD, "one slot too far");
+    guess(question, sp + way, "a move by one, but " SP " counts bytes, not slots");
+    if (way == 1)
+        guess(question, moment_word(&question->before, sp),
+              "the word popped, not an address by it");
+}
 
-    const word_t *likely = question->operation == OPERATION_LEAVE ? from_leave : from_sp;
-    if (question->subject == SUBJECT_FRAME_POINTER)
-        likely = from_bp;
-    else if (question->subject == SUBJECT_NEW_SLOT)
-        likely = question->operation == OPERATION_CALL ? from_call : from_push;
-    set_choices(question, likely, before->step);
+static void guess_leave(struct question *question, word_t sp, word_t bp)
+{
+    guess(question, bp, "only LEAVE's first half: it then pops " BP ", which raises " SP);
+    guess(question, sp + WORD, "only LEAVE's pop: first it copies " BP " to " SP);
+    guess(question, bp + 2 * WORD, "past the return address, which is left for RET to pop");
+    guess(question, bp - WORD, "the wrong direction: LEAVE's pop raises " SP);
+    guess(question, moment_word(&question->before, bp), "the word popped, which goes to " BP);
+    guess(question, sp, SP " as it was, but LEAVE gives up the frame");
+}
+
+static void guess_frame_pointer(struct question *question, word_t bp, word_t slot)
+{
+    const struct moment *before = &question->before;
+    guess(question, bp, BP " as it was, but it gets the word that is popped");
+    guess(question, slot, "the popped slot's address, but " BP " gets what the slot holds");
+    guess(question, slot + WORD, "where " SP " ends up; " BP " gets the word that is popped");
+    guess(question, moment_word(before, slot + WORD), "the word above the one that is popped");
+    guess(question, slot - WORD, "one slot further down, but " BP " gets the word that is popped");
+}
+
+static void guess_new_slot(struct question *question, const struct moment *after)
+{
+    const struct moment *before = &question->before;
+    const struct map_instruction *instruction = before->instruction;
+    word_t sp = before->state.general[REG_SP];
+    if (is_about(question, OPERATION_CALL)) {
+        guess(question, before->state.pc,
+              "the CALL's own address: going back there would call again");
+        if (!step_ran_library(before->recording, before->step))
+            guess(question, after->state.pc,
+                  "where CALL goes, but it pushes where to come back to");
+        guess(question, before->state.general[REG_BP], BP ", which a prologue saves, not CALL");
+    }
+    for (unsigned i = 0; i < instruction->access_count && is_about(question, OPERATION_PUSH); i++)
+        if (!(instruction->accesses[i].flags & ACCESS_IMPLIED))
+            guess(
+                question,
+                access_address(&before->recording->map, &instruction->accesses[i], &before->state),
+                "the operand's address, but PUSH copies what is stored there");
+    guess(question, sp - WORD, "the new slot's address, not what it holds");
+    guess(question, moment_word(before, sp),
+          "the word that was on top, which stays in its own slot");
+    guess(question, before->state.pc + instruction->length,
+          "a return address, which only CALL pushes");
+    guess(question, sp, "the old " SP ", which says where the slot goes, not what it holds");
+    guess(question, moment_word(before, sp - WORD), "what was left there, which is written over");
+}
+
+static void guess_destination(struct question *question, word_t sp)
+{
+    const struct moment *before = &question->before;
+    const struct recording *recording = before->recording;
+    struct frame frame;
+    if (frame_innermost(&frame, before) && frame.activation.call->origin == ORIGIN_CALL) {
+        struct moment calling;
+        moment_at(&calling, recording, frame.activation.call->parent_step);
+        const struct map_instruction *call = calling.instruction;
+        if (call) {
+            guess(question, calling.state.pc + call->length,
+                  "what CALL pushed, but RET takes whatever is at " SP " now");
+            guess(question, calling.state.pc, "the CALL itself, which would only call again");
+            guess(question, recording->map.base + recording->map.functions[call->function].place,
+                  "the caller's start, but RET goes to the address that it pops");
+        }
+    }
+    guess(question, sp, "the slot's address, but RET goes to the address that the slot holds");
+    guess(question, before->state.pc + before->instruction->length,
+          "the next address in the code, but RET jumps to the one that it pops");
+    guess(question, moment_word(before, sp + WORD), "the word above the one that RET pops");
+}
+
+/* A pushed value is written in the base in which its slot will show it. */
+static void choose_bases(struct question *question, const struct moment *after)
+{
+    for (struct guess *each = question->guesses; each < question->guesses + question->count; each++)
+        each->is_decimal = is_small_number(each->value);
+    struct frame frame;
+    word_t address = after->state.general[REG_SP];
+    const struct slot *slot = frame_containing(&frame, after, address)
+                                  ? slot_at(frame_scratch_slots(&frame), address)
+                                  : NULL;
+    if (!slot)
+        return;
+    TEXT(meaning, 400);
+    TEXT(ending, 32);
+    slot_meaning(meaning, &frame, slot);
+    text_printf(ending, " %" PRIdWORD, (signed_word_t)question->truth);
+    question->guesses[0].is_decimal |=
+        meaning->length > ending->length &&
+        strcmp(meaning->string + meaning->length - ending->length, ending->string) == 0;
+}
+
+static void swap_guesses(struct question *question, unsigned one, unsigned other)
+{
+    struct guess kept = question->guesses[one];
+    question->guesses[one] = question->guesses[other];
+    question->guesses[other] = kept;
+}
+
+/* A value from 1 to 4 is the choice of that number, so that such a digit has one meaning. */
+static void shuffle(struct question *question)
+{
+    swap_guesses(question, 0, scramble(question->before.step) % CHOICES);
+    for (unsigned number = 1; number <= CHOICES; number++)
+        for (unsigned i = 0; i < CHOICES; i++)
+            if (question->guesses[i].value == number)
+                swap_guesses(question, i, number - 1);
 }
 
 bool question_at(struct question *question, const struct moment *before)
 {
-    if (!before->instruction || before->step == before->recording->steps)
-        return false;
-    question->operation = before->instruction->operation;
-    if (question->operation >= COUNT_OF(operation_names) || !operation_names[question->operation])
+    if (!asked_operation(before->instruction) || before->step == before->recording->steps)
         return false;
     struct moment after;
     moment_at(&after, before->recording, before->step + 1);
-    if (!choose_subject(question, before, &after))
+    *question = (struct question){.before = *before};
+    if (!choose_subject(question, &after))
         return false;
-    find_choices(question, before, &after);
+    word_t sp = before->state.general[REG_SP], bp = before->state.general[REG_BP];
+    guess(question, question->truth, NULL);
+    if (question->subject == SUBJECT_NEW_SLOT)
+        guess_new_slot(question, &after);
+    else if (question->subject == SUBJECT_DESTINATION)
+        guess_destination(question, sp);
+    else if (question->subject == SUBJECT_FRAME_POINTER)
+        guess_frame_pointer(question, bp, after.state.general[REG_SP] - WORD);
+    else if (is_about(question, OPERATION_LEAVE))
+        guess_leave(question, sp, bp);
+    else
+        guess_move(question, sp);
+    if (question->count < CHOICES)
+        return false;
+    if (question->subject == SUBJECT_NEW_SLOT && is_about(question, OPERATION_PUSH))
+        choose_bases(question, &after);
+    shuffle(question);
     return true;
-}
-
-static const char *subject_register(const struct question *question)
-{
-    return register_name(question->subject == SUBJECT_STACK_POINTER ? REG_SP : REG_BP);
 }
 
 void question_text(struct text *text, const struct question *question)
 {
-    const char *operation = operation_names[question->operation];
-    if (question->subject == SUBJECT_NEW_SLOT)
-        text_printf(text, "What will this %s put in the new slot?", operation);
-    else
-        text_printf(text, "What will %s be after this %s?", subject_register(question), operation);
+    static const char *const forms[] = {
+        [SUBJECT_STACK_POINTER] = "What will " SP " be after this %s?",
+        [SUBJECT_FRAME_POINTER] = "What will " BP " be after this %s?",
+        [SUBJECT_NEW_SLOT] = "What will this %s put in the new slot?",
+        [SUBJECT_DESTINATION] = "Where will this %s go?",
+    };
+    text_printf(text, forms[question->subject], asked_operation(question->before.instruction));
 }
 
-void question_choice(struct text *text, const struct recording *recording,
-                     const struct question *question, unsigned index)
+void question_facts(struct text *text, const struct question *question)
+{
+    const word_t *general = question->before.state.general;
+    unsigned source = question->before.instruction->source;
+    text_printf(text, SP " = %0*" PRIxWORD ", " BP " = %0*" PRIxWORD, DIGITS, general[REG_SP],
+                DIGITS, general[REG_BP]);
+    if (source >= GENERAL_REGISTERS || source == REG_SP || source == REG_BP)
+        return;
+    text_printf(text, ", %s = ", register_name(source));
+    add_word(text, &question->before, general[source]);
+}
+
+void guess_text(struct text *text, const struct question *question, const struct guess *guess)
 {
     TEXT(name, 100);
-    text_printf(text, "%0*" PRIxWORD, CHOICE_DIGITS, question->choices[index]);
-    if (question->operation == OPERATION_CALL && question->subject == SUBJECT_NEW_SLOT &&
-        add_code_name(name, recording, question->choices[index], false))
+    bool is_push = question->subject == SUBJECT_NEW_SLOT && is_about(question, OPERATION_PUSH);
+    if (guess->is_decimal)
+        text_printf(text, "%" PRIdWORD, (signed_word_t)guess->value);
+    else if (is_push)
+        text_printf(text, "0x%" PRIxWORD, guess->value);
+    else
+        text_printf(text, "%0*" PRIxWORD, DIGITS, guess->value);
+    if (question->subject >= SUBJECT_NEW_SLOT && !is_push && !is_on_stack(guess->value) &&
+        add_code_name(name, question->before.recording, guess->value, false))
         text_printf(text, " (%s)", name->string);
 }
 
-bool score_add(struct score *score, uint32_t step, bool is_right)
+void question_answer(struct text *text, const struct question *question)
 {
-    for (uint32_t i = 0; i < MIN(score->asked, SCORE_MEMORY); i++)
-        if (score->steps[i] == step)
-            return false;
-    score->steps[score->asked++ % SCORE_MEMORY] = step;
-    score->right += is_right;
-    return true;
-}
-
-void verdict_count(struct verdict *verdict, struct score *score, uint32_t step)
-{
-    verdict->counted = verdict->choice < CHOICES &&
-                       score_add(score, step, verdict->choice == verdict->question.answer);
-}
-
-void verdict_text(struct text *text, const struct recording *recording,
-                  const struct verdict *verdict)
-{
-    const struct question *question = &verdict->question;
-    bool has_answered = verdict->choice < CHOICES, is_right = verdict->choice == question->answer;
-    text_add(text, is_right ? "Right: " : has_answered ? "Wrong: " : "The answer: ");
-    if (question->subject == SUBJECT_NEW_SLOT)
-        text_add(text, "the new slot got ");
-    else
-        text_printf(text, "%s is now ", subject_register(question));
-    question_choice(text, recording, question, question->answer);
-    if (has_answered && !is_right)
-        text_printf(text, ", not %0*" PRIxWORD, CHOICE_DIGITS, question->choices[verdict->choice]);
-    text_add(text, has_answered && !verdict->counted ? ". Only a first try counts." : ".");
-}
-
-void score_text(struct text *text, const struct score *score)
-{
-    if (score->asked)
-        text_printf(text, " You got %u of %u right.", score->right, score->asked);
+    static const char *const openings[] = {
+        [SUBJECT_STACK_POINTER] = SP " is now ",
+        [SUBJECT_FRAME_POINTER] = BP " is now ",
+        [SUBJECT_NEW_SLOT] = "the new slot got ",
+        [SUBJECT_DESTINATION] = "RET went to ",
+    };
+    const struct guess *truth = question->guesses;
+    while (truth->mistake)
+        truth++;
+    text_add(text, openings[question->subject]);
+    guess_text(text, question, truth);
 }

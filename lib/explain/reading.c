@@ -2,6 +2,7 @@
 
 #include "lib/explain/finding.h"
 #include "lib/explain/held.h"
+#include "lib/explain/names.h"
 #include "lib/explain/value.h"
 
 enum { FLOAT_BYTES = 16 };
@@ -69,6 +70,30 @@ struct byte_line byte_line_at(const struct moment *now, word_t address, uint32_t
         line.letters[i] =
             (char)(line.bytes[i] >= ' ' && line.bytes[i] <= '~' ? line.bytes[i] : '.');
     return line;
+}
+
+bool return_sentence(struct text *text, const struct moment *now)
+{
+    const struct recording *recording = now->recording;
+    struct moment before;
+    moment_at(&before, recording, now->step ? now->step - 1 : 0);
+    if (!now->step || !now->instruction || !before.instruction || before.state.call == NO_CALL ||
+        before.instruction->operation != OPERATION_RETURN)
+        return false;
+    const struct call *call = recording_call(recording, (uint32_t)before.state.call);
+    if (call->end != now->step || before.state.general[REG_SP] != call->cfa - WORD)
+        return false;
+    TEXT(result, 300);
+    add_call_name(text, recording, call);
+    text_add(text, " returned");
+    if (add_result(result, &before, call)) {
+        text_printf(text, " %s", result->string);
+    } else if (!(call_flags(recording, call) & (FUNCTION_HAS_DEBUG_INFO | FUNCTION_IS_THUNK))) {
+        text_printf(text, " with %s = ", register_name(REG_AX));
+        add_word(text, &before, before.state.general[REG_AX]);
+    }
+    text_add(text, ".");
+    return true;
 }
 
 void ending_sentence(struct text *text, const struct moment *end)

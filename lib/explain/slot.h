@@ -82,6 +82,9 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
 /* Its value alone: "5", "{x = 1, y = 2}", "0xbffff6dc -> y in main". Nothing for padding. */
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot);
 
+/* The `birth` of a variable's slot, for add_value_since. */
+uint32_t slot_birth(const struct frame *frame, const struct slot *slot);
+
 /* The value of a part of a variable's slot, with a ? for what is unset. */
 void slot_part_value(struct text *text, const struct frame *frame, const struct slot *slot,
                      uint32_t offset, uint32_t type, uint32_t size);

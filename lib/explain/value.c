@@ -8,6 +8,7 @@
 #define STRING_LIMIT  40u  /* shown behind a char pointer */
 #define SHORTEST_TEXT 3u   /* that untyped bytes are taken for */
 #define NESTING_LIMIT 8u
+#define LINE_ELEMENTS 10u
 #define REPEAT_LIMIT  8u /* equal elements before they are counted instead */
 
 struct printer {
@@ -16,6 +17,7 @@ struct printer {
     const struct map *map;
     const uint8_t *start, *end; /* of the bytes that were read */
     const bool *is_unset;       /* for each of them; NULL if all count as set */
+    size_t limit;               /* of the text; above TEXT_LIMIT it is broken into lines */
     unsigned nesting;
 };
 
@@ -23,7 +25,13 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
 
 static bool is_full(const struct printer *printer)
 {
-    return printer->text->length >= TEXT_LIMIT;
+    return printer->text->length >= printer->limit;
+}
+
+/* Whether the parts of what is being printed get lines of their own. */
+static bool has_lines(const struct printer *printer)
+{
+    return printer->limit > TEXT_LIMIT && printer->nesting == 1;
 }
 
 /* Whether none of the bytes that were read of these has been given a value. */
@@ -75,8 +83,9 @@ static uint32_t text_length(const uint8_t *bytes, uint32_t size)
 
 static void print_bytes(struct printer *printer, const uint8_t *bytes, uint32_t size)
 {
-    uint32_t length = text_length(bytes, size), shown = MIN(size, 16);
-    if (length) {
+    uint32_t length = text_length(bytes, size),
+             shown = MIN(size, has_lines(printer) ? printer->limit / 3 : 16);
+    if (length && !has_lines(printer)) {
         add_string(printer->text, bytes, MIN(length, STRING_LIMIT), '"');
         text_add(printer->text, length > STRING_LIMIT ? "..." : "");
         return;
@@ -181,7 +190,7 @@ static void print_characters(struct printer *printer, const uint8_t *bytes, uint
     uint32_t length = 0;
     while (length < read && bytes[length])
         length++;
-    uint32_t shown = MIN(length, TEXT_LIMIT / 2);
+    uint32_t shown = (uint32_t)MIN(length, printer->limit / 2);
     add_string(printer->text, bytes, shown, '"');
     text_add(printer->text, shown < length || (length == read && read < size) ? "..." : "");
 }
@@ -191,14 +200,17 @@ static void print_array(struct printer *printer, const struct map_type *type, co
 {
     uint32_t stride = printer->map->types[type->element].size;
     uint32_t count = size / stride;
+    uint32_t in_line = is_scalar(&printer->map->types[type->element]) ? LINE_ELEMENTS : 1;
     text_add_char(printer->text, '{');
-    for (uint32_t i = 0, repeats; i < count; i += repeats) {
+    for (uint32_t i = 0, repeats = 1; i < count; i += repeats) {
         const uint8_t *element = bytes + (size_t)i * stride;
         text_add(printer->text, i ? ", " : "");
         if (is_full(printer) || element >= printer->end) {
             text_add(printer->text, "...");
             break;
         }
+        if (has_lines(printer) && (i % in_line == 0 || repeats > 1))
+            text_printf(printer->text, "\n [%u] = ", i);
         size_t readable = MIN(count - i, (size_t)(printer->end - element) / stride);
         for (repeats = 1; repeats < readable &&
                           look_alike(printer, element, element + repeats * stride, stride);)
@@ -247,6 +259,7 @@ static void print_members(struct printer *printer, const struct map_type *type,
             text_add(printer->text, "...");
             break;
         }
+        text_add(printer->text, has_lines(printer) ? "\n " : "");
         print_member(printer, member, bytes);
     }
     text_add_char(printer->text, '}');
@@ -291,6 +304,7 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
 static void add_printed(struct text *text, struct printer printer, uint32_t type, uint32_t size)
 {
     TEXT(value, 3 * TEXT_LIMIT);
+    printer.limit = TEXT_LIMIT;
     printer.text = value;
     printer.map = &printer.moment->recording->map;
     print(&printer, type, printer.start, size);
@@ -322,6 +336,23 @@ void add_value_since(struct text *text, const struct moment *moment, uint32_t bi
     written_find_unset(moment->recording, moment->step, birth, address, read, unset);
     add_printed(text, (struct printer){.moment = moment, .start = bytes, bytes + read, unset}, type,
                 size);
+}
+
+void add_whole_value(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
+                     word_t address, uint32_t size, struct value_room *room)
+{
+    uint32_t read = MIN(size, sizeof room->bytes);
+    history_read(&moment->recording->history, moment->step, address, room->bytes, read);
+    written_find_unset(moment->recording, moment->step, birth, address, read, room->unset);
+    struct printer printer = {text,
+                              moment,
+                              &moment->recording->map,
+                              room->bytes,
+                              room->bytes + read,
+                              room->unset,
+                              text->capacity / 2,
+                              0};
+    print(&printer, type, room->bytes, size);
 }
 
 void add_global_value(struct text *text, const struct moment *moment,
@@ -365,8 +396,7 @@ void add_float_at(struct text *text, const struct moment *moment, word_t address
 
 void add_word(struct text *text, const struct moment *moment, word_t word)
 {
-    const signed_word_t small = 4000000; /* below any address that a program has */
-    if ((signed_word_t)word > -small && (signed_word_t)word < small) {
+    if (is_small_number(word)) {
         text_printf(text, "%" PRIdWORD, (signed_word_t)word);
         return;
     }

@@ -16,11 +16,26 @@ void add_value(struct text *text, const struct moment *moment, uint32_t type, co
 void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
                      word_t address, uint32_t size);
 
+/* The same for a value that is too long for that, in lines, into an empty `text`. `room` takes its
+ * bytes. What fits in neither is cut short. */
+struct value_room {
+    uint8_t bytes[64 * 1024]; /* docs/pictures.md states this */
+    bool unset[64 * 1024];
+};
+void add_whole_value(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
+                     word_t address, uint32_t size, struct value_room *room);
+
 void add_global_value(struct text *text, const struct moment *moment,
                       const struct map_global *global);
 
 /* A floating-point number of 4, 8 or 10 bytes. */
 void add_float_at(struct text *text, const struct moment *moment, word_t address, uint32_t size);
+
+static inline bool is_small_number(word_t word)
+{
+    const signed_word_t small = 4000000; /* below any address that a program has */
+    return (signed_word_t)word > -small && (signed_word_t)word < small;
+}
 
 /* A word of unknown type: a small number in decimal, an address with what it points to. */
 void add_word(struct text *text, const struct moment *moment, word_t word);

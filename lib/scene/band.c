@@ -73,7 +73,7 @@ static bool is_reached_by_sp(const struct frame *frame)
 
 static struct row remark_row(const struct band *band, const char *words, unsigned marks)
 {
-    return (struct row){ROW_REMARK, band, .marks = marks, .type = MAP_NONE, .remark = {words, 0}};
+    return (struct row){ROW_REMARK, band, .marks = marks, .type = MAP_NONE, .remark.words = words};
 }
 
 void frame_band(struct band *band, struct row *room, const struct frame *frame)

@@ -29,6 +29,8 @@ enum mark {
     MARK_LEFT = 1 << 8,
     MARK_MISREAD = 1 << 9,
     MARK_MISWRITTEN = 1 << 10,
+
+    MARK_AFTER_GAP = 1 << 15, /* rows right above it were left out */
 };
 
 #define BOUNDS_MARKS (MARK_LEFT | MARK_MISREAD | MARK_MISWRITTEN)
@@ -48,7 +50,8 @@ struct row {
         struct held held;
         struct {
             const char *words;
-            word_t count; /* stands before the words, unless it is 0 */
+            word_t count;   /* stands before the words, unless it is 0 */
+            uint32_t depth; /* of the innermost frame that a fold hides; else 0 */
         } remark;
         struct {
             void (*add)(struct text *text, const struct moment *moment, uint32_t number);

@@ -1,5 +1,6 @@
 #include "lib/scene/code.h"
 
+#include "lib/explain/culprit.h"
 #include "lib/explain/names.h"
 #include "lib/explain/reading.h"
 
@@ -98,6 +99,16 @@ const struct map_instruction *shown_line(const struct moment *now)
     if (!has_line(instruction) && frame_innermost(&caller, now) && frame_outer(&caller))
         instruction = map_instruction_at(map, caller.activation.state.pc);
     return has_line(instruction) ? instruction : NULL;
+}
+
+const struct map_instruction *blamed_instruction(const struct moment *now)
+{
+    const struct findings *findings = &now->recording->findings;
+    for (const struct finding *each = findings->list; each < findings->list + findings->count;
+         each++)
+        if (each->step < now->step && finding_moment(each) == now->step)
+            return finding_instruction(now->recording, each);
+    return NULL;
 }
 
 const struct map_instruction *function_end(const struct map *map, const struct map_instruction *at)

@@ -13,6 +13,15 @@ static inline bool has_left(const struct moment *now)
 /* The instruction whose source line is marked; NULL where there is no such line. */
 const struct map_instruction *shown_line(const struct moment *now);
 
+/* What did the damage that this moment shows, where that has run already; else NULL. */
+const struct map_instruction *blamed_instruction(const struct moment *now);
+
+static inline bool is_on_line(const struct map_instruction *instruction, uint32_t file,
+                              uint32_t line)
+{
+    return instruction && instruction->file == file && instruction->line == line;
+}
+
 /* The last row of the map in the run of its function's rows that `at` belongs to. */
 const struct map_instruction *function_end(const struct map *map, const struct map_instruction *at);
 

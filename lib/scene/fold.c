@@ -80,13 +80,16 @@ static uint32_t skip_repeats(const struct recording *recording, uint32_t innermo
 
 /* Fills `depths`, innermost first, and returns how many there are. */
 static unsigned choose_depths(const struct recording *recording, uint32_t innermost,
-                              uint32_t *depths, unsigned budget)
+                              uint32_t *depths, unsigned budget, uint32_t opened)
 {
     unsigned count = 0, outermost = budget / OUTERMOST_SHARE;
     for (uint32_t index = innermost; index != NO_CALL; count++) {
         uint32_t depth = recording_call(recording, index)->depth;
-        depths[count] = count + outermost < budget ? skip_repeats(recording, innermost, index)
-                                                   : MIN(depth, outermost);
+        unsigned reserved = outermost + (depth > opened ? MIN(opened, budget / 2) : 0);
+        uint32_t next = opened - depth < budget / 2 ? depth
+                        : count + reserved < budget ? skip_repeats(recording, innermost, index)
+                                                    : MIN(depth, outermost);
+        depths[count] = depth > opened ? MAX(next, opened) : next;
         index = recording_call(recording, call_ancestor(recording, index, depths[count]))->parent;
     }
     return count;
@@ -107,7 +110,7 @@ bool shown_next_stack(struct shown *shown)
         if (waits && ++shown->waiting > WAITING_STACKS)
             continue;
         shown->left = choose_depths(recording, shown->frame.index, shown->depths,
-                                    waits ? WAITING_BUDGET : shown->budget);
+                                    waits ? WAITING_BUDGET : shown->budget, shown->opened);
         if (waits && shown->left > shown->spare)
             shown->left = 0;
         shown->spare -= waits ? shown->left : 0;

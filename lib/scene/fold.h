@@ -17,6 +17,7 @@ struct shown {
     struct frame frame;
     uint32_t folded;  /* frames left out right above `frame` */
     uint32_t waiting; /* stacks so far, also those past WAITING_STACKS */
+    uint32_t opened;  /* may be set: from this depth outward, half a budget is not folded */
 
     const struct moment *moment;
     unsigned budget, spare, left;

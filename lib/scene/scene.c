@@ -1,7 +1,7 @@
 #include "lib/scene/scene.h"
 
 /* How finely a row's height is divided to tell whether two arrows meet. */
-enum { ROW_LEVELS = 1 << 12, END_LEVELS = ROW_LEVELS / 8 };
+enum { ROW_LEVELS = 1 << 12, END_LEVELS = ROW_LEVELS / (4 * SCENE_ENDS) };
 
 static struct band *add_band(struct scene *scene, enum band_kind kind)
 {
@@ -21,7 +21,13 @@ static void add_row(struct scene *scene, struct row row)
 static void add_remark(struct scene *scene, word_t count, const char *words)
 {
     add_band(scene, BAND_REMARK);
-    add_row(scene, (struct row){ROW_REMARK, .type = MAP_NONE, .remark = {words, count}});
+    add_row(scene, (struct row){ROW_REMARK, .type = MAP_NONE, .remark = {words, count, 0}});
+}
+
+static void add_fold(struct scene *scene, uint32_t count, uint32_t depth)
+{
+    add_remark(scene, count, count == 1 ? "frame left out" : "frames left out");
+    scene->rows[scene->row_count - 1].remark.depth = depth;
 }
 
 static void add_heading(struct scene *scene, struct row row)
@@ -36,7 +42,7 @@ static void add_frames(struct scene *scene, struct shown *shown)
 {
     while (shown_next_frame(shown)) {
         if (shown->folded)
-            add_remark(scene, shown->folded, "frames left out");
+            add_fold(scene, shown->folded, shown->frame.activation.call->depth - 1);
         if (shown->frame.library_above)
             add_remark(scene, shown->frame.library_above, "bytes of library frames");
         struct band *band = add_band(scene, BAND_FRAME);
@@ -48,7 +54,9 @@ static void add_frames(struct scene *scene, struct shown *shown)
 static void add_stacks(struct scene *scene)
 {
     struct shown shown;
-    for (shown_begin(&shown, scene->moment, MOST_BUDGET); shown_next_stack(&shown);) {
+    shown_begin(&shown, scene->moment, MOST_BUDGET);
+    shown.opened = scene->opened;
+    while (shown_next_stack(&shown)) {
         if (has_several_stacks(scene->moment))
             add_heading(scene, (struct row){.heading = {stack_title, shown.stack}});
         add_frames(scene, &shown);
@@ -144,8 +152,8 @@ struct span {
 static struct span span_of(const struct scene *scene, const struct arrow *arrow)
 {
     const struct row *to = arrow->to;
-    int tail = (int)(arrow->from - scene->rows) * ROW_LEVELS - arrow->leaves_high * END_LEVELS;
-    int head = (int)(to - scene->rows) * ROW_LEVELS + arrow->arrives_low * END_LEVELS;
+    int tail = (int)(arrow->from - scene->rows) * ROW_LEVELS + arrow->from_shift * END_LEVELS;
+    int head = (int)(to - scene->rows) * ROW_LEVELS + arrow->to_shift * END_LEVELS;
     if (to->size > WORD)
         head -= (int)((uint64_t)(arrow->from->target - to->address) * (ROW_LEVELS / 2) / to->size);
     return (struct span){MIN(tail, head), MAX(tail, head), head};
@@ -187,19 +195,69 @@ static void choose_lane(struct scene *scene, struct arrow *arrow)
     scene->lane_count = MAX(scene->lane_count, arrow->lane + 1);
 }
 
-static void add_arrows(struct scene *scene)
+/* A word is drawn as one place, and a longer row has one for each byte. */
+static bool arrives_at(const struct arrow *arrow, const struct row *row, word_t address)
 {
+    return arrow->to == row && (row->size <= WORD || arrow->from->target == address);
+}
+
+/* Where one end goes among all those at a place. They are in the order that keeps their arrows from
+ * crossing: those that run up, inner lanes first, and then those that run down, outer lanes first.
+ */
+static int end_shift(const struct scene *scene, const struct arrow *own, bool is_head)
+{
+    const struct row *row = is_head ? own->to : own->from;
+    word_t address = is_head ? own->from->target : row->address;
+    bool goes_up = (is_head ? own->from : own->to) < row;
+    int count = 0, above = 0;
+    for (const struct arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
+         arrow++) {
+        bool arrives = arrives_at(arrow, row, address);
+        bool leaves = arrow->from == row && (row->size <= WORD || !is_head);
+        bool is_up = (arrives ? arrow->from : arrow->to) < row;
+        count += arrives + leaves;
+        if (arrow == own)
+            above += leaves && arrives && is_head;
+        else if (arrives || leaves)
+            above += is_up != goes_up ? is_up : (arrow < own) == goes_up;
+        if (count > SCENE_ENDS)
+            return is_head ? 0 : -2;
+    }
+    return 2 * above - (count - 1);
+}
+
+static void shift_ends(const struct scene *scene, struct arrow *arrow)
+{
+    arrow->from_shift = end_shift(scene, arrow, false);
+    arrow->to_shift = end_shift(scene, arrow, true);
+}
+
+int row_spread(const struct scene *scene, const struct row *row)
+{
+    int most = 0;
+    for (const struct arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
+         arrow++) {
+        int shift = arrow->to == row ? arrow->to_shift : arrow->from == row ? arrow->from_shift : 0;
+        most = MAX(most, MAX(shift, -shift));
+    }
+    return most;
+}
+
+void scene_join(struct scene *scene)
+{
+    scene->arrow_count = scene->lane_count = 0;
     for (const struct row *row = scene->rows; row < scene->rows + scene->row_count; row++) {
         const struct row *to = row->target ? scene_row_at(scene, row->target) : NULL;
         if (!to)
             continue;
-        struct arrow arrow = {row, to, 0, is_pointed_to(scene, row),
-                              scene_row_at(scene, to->target) != NULL};
+        struct arrow arrow = {.from = row, .to = to};
         struct arrow *place = &scene->arrows[scene->arrow_count++];
         for (; place > scene->arrows && comes_first(scene, &arrow, place - 1); place--)
             *place = place[-1];
         *place = arrow;
     }
+    for (uint32_t i = 0; i < scene->arrow_count; i++)
+        shift_ends(scene, &scene->arrows[i]);
     for (uint32_t i = 0; i < scene->arrow_count; i++)
         choose_lane(scene, &scene->arrows[i]);
 }
@@ -207,10 +265,10 @@ static void add_arrows(struct scene *scene)
 void scene_build(struct scene *scene, const struct moment *moment, enum globals_shown globals)
 {
     scene->moment = moment;
-    scene->band_count = scene->row_count = scene->arrow_count = scene->lane_count = 0;
+    scene->band_count = scene->row_count = scene->trimmed_rows = scene->trimmed_frames = 0;
     add_stacks(scene);
     add_dead_stack(scene);
     add_registers(scene);
     add_globals(scene, globals);
-    add_arrows(scene);
+    scene_join(scene);
 }

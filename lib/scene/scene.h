@@ -10,6 +10,7 @@
 /* docs/pictures.md states these. */
 #define SCENE_GLOBALS   128u /* the first by address */
 #define SCENE_DEAD_ROWS 128u
+#define SCENE_ENDS      5
 
 #define SCENE_FRAMES  (2 * MOST_BUDGET)
 #define SCENE_REMARKS (2 * SCENE_FRAMES + WAITING_STACKS + 3)
@@ -29,15 +30,17 @@ enum globals_shown {
 struct arrow {
     const struct row *from, *to;
     unsigned lane; /* 0 is next to the boxes */
-    /* On a row that is both a start and a target, the two ends keep apart: the one that leaves
-     * moves towards the higher addresses, and the one that arrives towards the lower. */
-    bool leaves_high, arrives_low;
+    /* Ends that would meet keep apart: each moves by so many half places towards the lower
+     * addresses. Past SCENE_ENDS at one byte, arrows join instead. */
+    int from_shift, to_shift;
 };
 
 /* Megabytes, of which a picture touches little: keep it static. */
 struct scene {
+    uint32_t opened; /* the view's to set: a fold's depth, to show the frames that it hides */
     const struct moment *moment;
     uint32_t band_count, row_count, arrow_count, lane_count;
+    uint32_t trimmed_rows, trimmed_frames;
     struct band bands[SCENE_BANDS];
     struct row rows[SCENE_ROWS];     /* those of all bands, in their order */
     struct arrow arrows[SCENE_ROWS]; /* the chain's links, then the others from short to long */
@@ -45,6 +48,15 @@ struct scene {
 
 /* The scene refers to `moment`. */
 void scene_build(struct scene *scene, const struct moment *moment, enum globals_shown globals);
+
+/* Finds the arrows again, after rows have gone. */
+void scene_join(struct scene *scene);
+
+/* trim.c. Leaves out the rows that matter least: at least one, and all but `most`. */
+void scene_trim(struct scene *scene, uint32_t most);
+
+/* The largest shift of an arrow's end at that row, for which it needs the height. */
+int row_spread(const struct scene *scene, const struct row *row);
 
 /* The row that holds `address`, or NULL. */
 static inline const struct row *scene_row_at(const struct scene *scene, word_t address)

@@ -1,8 +1,8 @@
 /* What `framewalk run` says of one program, whether the kernel says it or the command. */
 #pragma once
 
-#include "lib/explain/frame.h"
 #include "lib/format/options.h"
+#include "lib/scene/scene.h"
 
 /* The moment that `at` names, or NO_STEP if its data is NULL. False, with the reason in `error`, if
  * there is no such moment. */
@@ -16,10 +16,21 @@ void report_run(struct text *out, const struct recording *recording, const struc
 /* The command's exit status. */
 int report_status(const struct recording *recording, const struct options *options);
 
+/* What a picture of a run is about. */
+struct focus {
+    uint32_t step;
+    enum globals_shown globals;
+};
+
+/* `chosen` is the user's moment, or NO_STEP. `lab` is a lab's own, as in labs/course.txt, or NULL.
+ */
+struct focus report_focus(const struct recording *recording, uint32_t chosen, const char *lab);
+
 /* svg/: one step as a diagram for slides and print. */
-void svg_draw(struct text *out, const struct moment *moment, bool intel);
+void svg_draw(struct text *out, const struct recording *recording, const struct focus *focus,
+              bool intel, bool is_slide);
 
 /* page/run.c. Writes what a page says about the run as JSON, and returns how many steps the page
  * holds. `at` is the moment that the user chose, or NO_STEP. */
 uint32_t page_describe(struct text *out, const struct recording *recording, uint32_t at,
-                       bool intel);
+                       const struct focus *picture, bool intel);

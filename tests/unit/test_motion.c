@@ -1,6 +1,5 @@
-/* Motions and the score, on recordings that are written out here call by call. */
+/* Motions, on recordings that are written out here call by call. */
 #include "lib/explain/motion.h"
-#include "lib/explain/predict.h"
 #include "lib/record/stacks.h"
 
 #include <setjmp.h>
@@ -141,17 +140,6 @@ static void stepping_over_a_deep_recursion(void **state)
     }
 }
 
-static void only_a_first_answer_counts(void **state)
-{
-    (void)state;
-    static struct score score;
-    assert_true(score_add(&score, 0, false));
-    assert_true(score_add(&score, 7, true));
-    assert_false(score_add(&score, 0, true));
-    assert_int_equal(score.right, 1);
-    assert_int_equal(score.asked, 2);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,7 +147,6 @@ int main(void)
         cmocka_unit_test(finishing_follows_tail_calls_but_not_further_callbacks),
         cmocka_unit_test(a_call_that_never_returns_leads_to_the_end),
         cmocka_unit_test(stepping_over_a_deep_recursion),
-        cmocka_unit_test(only_a_first_answer_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

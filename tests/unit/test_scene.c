@@ -151,6 +151,28 @@ static void any_other_deep_stack_keeps_both_ends_within_the_budget(void **state)
     assert_memory_equal(depths, ((uint32_t[]){1, 80}), 2 * sizeof *depths);
 }
 
+static void an_opened_fold_shows_half_a_budget_and_keeps_both_ends(void **state)
+{
+    (void)state;
+    static struct scene opening;
+    const struct moment *deepest = look_at("folds", "five_end");
+    for (opening.opened = 1; opening.opened <= 102; opening.opened++) {
+        scene_build(&opening, deepest, GLOBALS_JOINED);
+        unsigned frames = 0, open = 0, ends = 0;
+        for (const struct band *band = opening.bands; band < opening.bands + opening.band_count;
+             band++) {
+            if (band->kind != BAND_FRAME)
+                continue;
+            uint32_t depth = band->frame.activation.call->depth;
+            frames++;
+            open += opening.opened - depth < MOST_BUDGET / 2;
+            ends += depth == 1 || depth == 102;
+        }
+        assert_true(frames <= MOST_BUDGET && ends == 2);
+        assert_int_equal(open, MIN(opening.opened, MOST_BUDGET / 2));
+    }
+}
+
 static void only_a_leaf_on_x86_64_has_a_red_zone(void **state)
 {
     (void)state;
@@ -300,6 +322,7 @@ int main(void)
         cmocka_unit_test(an_overflow_damages_only_what_the_call_relies_on),
         cmocka_unit_test(repetitions_are_folded),
         cmocka_unit_test(any_other_deep_stack_keeps_both_ends_within_the_budget),
+        cmocka_unit_test(an_opened_fold_shows_half_a_budget_and_keeps_both_ends),
         cmocka_unit_test(only_a_leaf_on_x86_64_has_a_red_zone),
         cmocka_unit_test(an_array_may_lie_partly_in_the_red_zone),
         cmocka_unit_test(a_dangling_pointer_leads_to_dead_stack),

@@ -1,7 +1,6 @@
 #include "tools/output/explain.h"
 
 #include "lib/check/check.h"
-#include "lib/explain/landmark.h"
 #include "lib/record/excerpt.h"
 #include "lib/views/report.h"
 #include "tools/base/files.h"
@@ -38,12 +37,11 @@ static void add_to_picture(const char *bytes, size_t size)
 static bool write_diagram(const struct recording *recording, const struct explanation *wanted,
                           uint32_t chosen, GError **error)
 {
-    struct moment moment;
-    moment_at(&moment, recording, chosen != NO_STEP ? chosen : default_landmark(recording));
+    struct focus focus = report_focus(recording, chosen, wanted->lab_moment);
     g_autoptr(GString) contents = picture = g_string_new(NULL);
     TEXT(out, 4096);
     out->drain = add_to_picture;
-    svg_draw(out, &moment, wanted->options->intel);
+    svg_draw(out, recording, &focus, wanted->options->intel, wanted->is_slide);
     text_flush(out);
     return save_file(wanted->svg_path, contents->str, contents->len, error);
 }
@@ -54,7 +52,8 @@ static bool write_page(struct recording *recording, const struct explanation *wa
     g_autoptr(GString) run = picture = g_string_new(NULL);
     TEXT(out, 4096);
     out->drain = add_to_picture;
-    uint32_t steps = page_describe(out, recording, chosen, wanted->options->intel);
+    struct focus focus = report_focus(recording, chosen, wanted->lab_moment);
+    uint32_t steps = page_describe(out, recording, chosen, &focus, wanted->options->intel);
     text_flush(out);
     g_autoptr(GString) excerpt = picture = g_string_new(NULL);
     if (!recording_excerpt(recording, steps, add_to_picture))

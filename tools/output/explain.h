@@ -11,7 +11,9 @@ struct explanation {
     const char *at; /* or NULL */
     const struct options *options;
     const char *svg_path, *html_path; /* or NULL */
-    bool follows;                     /* another program's log comes before */
+    bool is_slide;
+    const char *lab_moment; /* or NULL */
+    bool follows;           /* another program's log comes before */
 };
 
 /* Takes one parcel off the front of `parcels`. Returns the exit status, or -1 and an error. */

@@ -41,6 +41,8 @@ static bool check_file(const struct request *request, const char *option, const 
 bool pictures_check(const struct request *request, unsigned program_count, GError **error)
 {
     const char *svg = request->svg_path, *html = request->html_path;
+    if (request->slide && !svg)
+        return fail(error, "--slide shapes a diagram, and needs --svg FILE beside it");
     if (svg && html && is_same_file(svg, html))
         return fail(error, "--svg and --html both name %s; give each its own file", svg);
     return check_file(request, "--svg", svg, program_count, error) &&

@@ -1,8 +1,8 @@
 /* The scene's arrows, from the rows' boxes to pixels. */
 /* global byId, fill */
-/* exported drawArrows */
+/* exported drawArrows, END_OFFSET */
 
-const END_OFFSET = 5; /* keeps the two ends apart on a row that is both a start and a target */
+const END_OFFSET = 5; /* for each unit of an end's shift */
 const FIRST_LANE = 18;
 const LANE_WIDTH = 10;
 const HALF_LINE = 12;
@@ -39,11 +39,11 @@ function drawArrows(arrows, rows, isFlipped) {
   const outermost = Math.max(1, ...arrows.map((arrow) => arrow.lane));
   const width = Math.min(LANE_WIDTH, (area.width - edge - FIRST_LANE - 4) / outermost);
   const offset = isFlipped ? -END_OFFSET : END_OFFSET;
-  const place = ({from, to, byte, lane, isLink, leavesHigh, arrivesLow}) => ({
+  const place = ({from, to, byte, lane, isLink, fromShift, toShift}) => ({
     edge,
     lane: edge + FIRST_LANE + lane * width,
-    from: levelOf(rows[from]) - leavesHigh * offset - area.top,
-    to: levelOf(rows[to], byte, isFlipped) + arrivesLow * offset - area.top,
+    from: levelOf(rows[from]) + fromShift * offset - area.top,
+    to: levelOf(rows[to], byte, isFlipped) + toShift * offset - area.top,
     isLink,
   });
   fill(byId('arrows'), arrows.map(place).reverse(), arrowShape);

@@ -1,5 +1,5 @@
 /* The slider, the step's number, clicks and links, and the start of it all. */
-/* global byId, element, loadEngine, Viewer, addCommands */
+/* global byId, element, loadEngine, Viewer, addCommands, listenToQuiz */
 
 function listenToPage(viewer) {
   const number = byId('number');
@@ -17,10 +17,15 @@ function listenToPage(viewer) {
   };
   byId('slider').oninput = () => viewer.goTo(Number(byId('slider').value));
   byId('bands').onclick = ({target}) => {
-    const row = viewer.rows.find(({size, node}) => size && node.contains(target));
-    if (!row) return;
-    viewer.selected = row.address;
-    viewer.goToWriter();
+    const row = viewer.rows.find(({node}) => node.contains(target));
+    if (row?.fold)
+      viewer.unfold(row.fold);
+    else if (row?.size)
+      viewer.select(row === viewer.selectedRow() ? undefined : row);
+  };
+  byId('more').onclick = () => {
+    byId('more').setAttribute('aria-pressed', document.body.classList.toggle('more'));
+    viewer.show();
   };
   for (const area of [document.querySelector('main'), byId('slider')])
     area.addEventListener('pointerdown', () => viewer.pause());
@@ -35,6 +40,7 @@ function addFinding(viewer, {kind, step, remarks, message}) {
   button.onclick = () => viewer.leapTo(step);
   byId('findings').append(element('li', '', button));
   byId('findings-pane').hidden = false;
+  document.body.classList.add('has-findings');
   if (!isHere) return;
   const tick = element('span');
   tick.style.left = `${100 * step / Math.max(1, viewer.run.last)}%`;
@@ -46,6 +52,7 @@ function describeRun(run) {
   for (const field of ['program', 'options', 'question', 'advice'])
     byId(field).textContent = run[field];
   byId('lesson').hidden = !run.question;
+  document.body.classList.toggle('framed', window !== window.parent);
   byId('notes').append(...run.notes.map((note) => element('li', '', note)));
   byId('total').textContent = run.steps;
   byId('number').style.width = `${String(run.steps).length + 1}ch`;
@@ -60,6 +67,7 @@ function start(engine) {
   for (const finding of engine.run.findings) addFinding(viewer, finding);
   addCommands(viewer);
   listenToPage(viewer);
+  listenToQuiz(viewer);
   viewer.followLink();
 }
 

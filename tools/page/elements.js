@@ -1,10 +1,14 @@
 /* Making elements. A string only ever becomes a text node, so a program's text stays text.
  *
  * The page's scripts are joined into one module, in the order that page.c gives. */
-/* exported byId, element, reveal, fill */
+/* exported byId, buttonOf, element, reveal, fill */
 
 function byId(id) {
   return document.getElementById(id);
+}
+
+function buttonOf(key) {
+  return document.querySelector(`[data-key=${key}]`);
 }
 
 function element(tag, className, ...children) {

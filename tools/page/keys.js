@@ -12,53 +12,53 @@ const KEY_NAMES = {
   Escape: 'Esc',
 };
 
-/* Each row is a key, its help and its action. A row with a button goes on with the button's group
- * and text, and for a switch with a function that tells its state. */
+/* Each row is a key, its help, its action, and its button's group and text. A switch goes on with a
+ * function that tells its state. */
 function commandsOf(viewer) {
   const {view} = viewer;
   const move = (key) => () => viewer.move(key);
   const toggle = (name, group, text) => [() => viewer.toggle(name), group, text, () => view[name]];
   const play = (wasPlaying) => wasPlaying || viewer.play();
+  const predict = (restarts) => () => viewer.follow(viewer.ask('predict', restarts));
+  const select = (direction, isByBand) => () => viewer.selectNext(direction, isByBand);
   // clang-format off
   return [
-    ['Home', 'the first step', move('Home'), 'step', '|\u25c2'],
-    ['ArrowLeft', 'one instruction back', move('Left'), 'step', '\u25c2'],
-    ['ArrowRight', 'one instruction forward', () => viewer.forward(), 'step', '\u25b8'],
-    ['End', 'the last step', move('End'), 'step', '\u25b8|'],
-    ['s', 'the next source line', move('s'), 'leap', 'line'],
-    ['S', 'the previous source line', move('S')],
-    ['n', 'step over a call', move('n'), 'leap', 'over'],
-    ['N', 'step back over a call', move('N')],
-    ['f', 'finish the function', move('f'), 'leap', 'finish'],
-    ['F', 'back to its call', move('F')],
-    ['c', 'the next call', move('c'), 'leap', 'next call'],
-    ['C', 'the previous call', move('C')],
-    ['x', 'the next finding', move('x')],
-    ['X', 'the previous finding', move('X')],
+    ['Home', 'the first step', move('Home'), 'step', '|◂'],
+    ['ArrowLeft', 'one instruction back', move('Left'), 'step', '◂'],
+    ['ArrowRight', 'one instruction forward', move('Right'), 'step', '▸'],
+    ['End', 'the last step', move('End'), 'step', '▸|'],
+    ['a', 'play by itself, or pause', play, 'step', 'play'],
+    ['S', 'the previous source line', move('S'), 'line', '◂'],
+    ['s', 'the next source line', move('s'), 'line', 'line ▸'],
+    ['N', 'step back over a call', move('N'), 'leap', '◂'],
+    ['n', 'step over a call', move('n'), 'leap', 'over ▸'],
+    ['F', 'back to the function\'s call', move('F'), 'leap', '◂'],
+    ['f', 'finish the function', move('f'), 'leap', 'finish ▸'],
+    ['C', 'the previous call', move('C'), 'leap', '◂'],
+    ['c', 'the next call', move('c'), 'leap', 'call ▸'],
+    ['X', 'the previous finding', move('X'), 'leap', '◂'],
+    ['x', 'the next finding', move('x'), 'leap', 'finding ▸'],
     ['g', 'go to a step, a function or FILE:LINE', () => byId('number').select()],
-    ['a', 'play by itself', play, 'leap', 'play'],
-    ['ArrowUp', 'select the slot above', () => viewer.select(-1, false)],
-    ['ArrowDown', 'select the slot below', () => viewer.select(1, false)],
-    ['PageUp', 'select in the frame above', () => viewer.select(-1, true)],
-    ['PageDown', 'select in the frame below', () => viewer.select(1, true)],
-    ['Escape', 'select nothing', () => viewer.selectNothing()],
-    ['w', 'go to what wrote the slot', () => viewer.goToWriter()],
-    ['b', 'the slot\'s bytes', ...toggle('hasBytes', 'view', 'bytes')],
+    ['w', 'go to what wrote the slot', () => viewer.goToWriter(), 'slot', 'writer'],
+    ['b', 'the slot\'s bytes', ...toggle('hasBytes', 'slot', 'bytes')],
+    ['ArrowUp', 'select the slot above', select(-1, false), 'slot', '↑'],
+    ['ArrowDown', 'select the slot below', select(1, false), 'slot', '↓'],
+    ['PageUp', 'select in the frame above', select(-1, true), 'slot', '⇈'],
+    ['PageDown', 'select in the frame below', select(1, true), 'slot', '⇊'],
+    ['Escape', 'select nothing', () => viewer.select(), 'slot', '×'],
+    ['u', 'open the fold, or close it', () => viewer.unfold(), 'view', 'unfold', () => view.opened > 0],
     ['e', 'the chain of frame pointers', ...toggle('hasChain', 'view', 'chain')],
     ['m', 'all globals, by section', ...toggle('hasGlobals', 'view', 'globals')],
     ['d', 'flip the stack\'s direction', ...toggle('isFlipped', 'view', 'flip')],
     ['r', 'what each register points to or holds', ...toggle('hasReadings', 'registers', 'explain')],
-    ['o', 'more room for the output', () => viewer.toggle('hasOutput')],
-    ['i', 'Intel or AT&T syntax', ...toggle('isIntel', 'page', 'Intel')],
-    ['p', 'predict mode: answer with 1 to 4', ...toggle('isPredicting', 'page', 'predict')],
-    ['?', 'this help', () => byId('help').showModal(), 'page', 'keys'],
+    ['o', 'more room for the output', ...toggle('hasOutput', 'output', 'grow')],
+    ['i', 'Intel or AT&T syntax', ...toggle('isIntel', 'code', 'Intel')],
+    ['p', 'predict mode: choose with 1 to 4, or type the value; Enter goes on', predict(false),
+     'mode', 'predict', () => viewer.saying.isPredicting],
+    ['P', 'start predict mode again', predict(true), 'quiz', 'start again'],
+    ['?', 'this help', () => byId('help').showModal(), 'view', 'keys'],
   ].map(([key, help, act, group, text, isOn]) => ({key, help, act, group, text, isOn}));
   // clang-format on
-}
-
-function showSwitches(commands) {
-  for (const {node, isOn} of commands)
-    if (isOn) node.setAttribute('aria-pressed', isOn());
 }
 
 function addButton(command, obey) {
@@ -68,14 +68,16 @@ function addButton(command, obey) {
   if (!group) return;
   command.node = element('button', '', text);
   command.node.title = `${help} (${name})`;
-  if (group === 'step') command.node.setAttribute('aria-label', help);
+  command.node.dataset.key = key;
+  if (!/\w/.test(text)) command.node.setAttribute('aria-label', help);
   command.node.onclick = () => obey(command);
-  document.querySelector(`[data-group=${group}]`).append(command.node);
+  const parent = document.querySelector(`[data-group=${group}]`);
+  parent.insertBefore(command.node, parent.querySelector('#more'));
 }
 
 /* A field and a dialog keep their keys, and a pane that has the focus scrolls. */
 function isBrowsersKey({target, key, ctrlKey, altKey, metaKey}) {
-  return ctrlKey || altKey || metaKey || target === byId('number') || byId('help').open ||
+  return ctrlKey || altKey || metaKey || target.matches('#number, #guess') || byId('help').open ||
       (target.matches('.scrolls:focus-visible') && /(Up|Down)$/.test(key));
 }
 
@@ -86,35 +88,35 @@ function keyOf({key, target}) {
   return key === 'Backspace' ? 'ArrowLeft' : key;
 }
 
-/* A digit answers an open question, or else begins a step's number. */
-function takeDigit(viewer, event) {
-  if (viewer.saying.choices.length) {
-    const choice = byId('choices').children[event.key - 1];
-    if (choice) choice.click();
-  } else if (!viewer.view.isPredicting) {
-    byId('number').select();
-  }
+/* Returns whether the key was predict mode's. A field that gets the focus gets the key too. */
+function takeAnswer(viewer, event) {
+  const {key, target, repeat} = event;
+  const meaning = viewer.ask('quiz_key', key);
+  const goesOn = key === 'Enter' && viewer.saying.isPredicting &&
+      (repeat || !target.matches('#quiz *, a, summary, #bands, :focus-visible:not([data-key=p])'));
+  if (goesOn || meaning === 'chooses' || key === '=') event.preventDefault();
+  if (goesOn && !repeat) byId('go-on').click();
+  if (meaning === 'chooses') viewer.answer(key);
+  if (meaning === 'types') byId('guess').select();
+  return goesOn || meaning;
 }
 
 function addCommands(viewer) {
   const commands = commandsOf(viewer);
-  const obey = (command) => {
-    command.act(viewer.pause());
-    showSwitches(commands);
-  };
+  const obey = (command) => command.act(viewer.pause());
   for (const command of commands) addButton(command, obey);
-  showSwitches(commands);
+  viewer.switches = commands.filter(({isOn}) => isOn);
   document.onkeydown = (event) => {
     const command = commands.find(({key}) => key === keyOf(event));
     if (byId('help').open && ['q', '?'].includes(event.key)) {
       byId('help').close();
-    } else if (isBrowsersKey(event)) {
+    } else if (isBrowsersKey(event) || takeAnswer(viewer, event)) {
       viewer.pause();
     } else if (command) {
       event.preventDefault();
       obey(command);
-    } else if (!viewer.pause() && /^\d$/.test(event.key)) {
-      takeDigit(viewer, event);
+    } else if (/^\d$/.test(event.key) && !viewer.pause() && !viewer.saying.isPredicting) {
+      byId('number').select();
     }
   };
 }

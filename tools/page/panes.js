@@ -5,12 +5,18 @@
 const SOURCE_BLOCK = 500; /* lines; the pane holds the current block and its two neighbours */
 const CONTEXT = 44;       /* pixels to keep in view around the current line */
 
-function listingLine({gutter, text, isCurrent}) {
-  return element('div', isCurrent ? 'current' : '', element('span', 'gutter', gutter), text);
+function listingLine({gutter, text, isCurrent, isBlamed}) {
+  const classes = `${isCurrent ? 'current' : ''} ${isBlamed ? 'blamed' : ''}`;
+  return element('div', classes, element('span', 'gutter', gutter), text);
+}
+
+function markLine(className, line) {
+  byId('source').querySelector(`.${className}`)?.classList.remove(className);
+  byId(`line-${line}`)?.classList.add(className);
 }
 
 /* Within a block only the mark moves, which keeps a step quick in a long file. */
-function showSource(ask, {file, line, isOwnLine, place}) {
+function showSource(ask, {file, line, blamedLine, isOwnLine, place}) {
   const pane = byId('source');
   const block = Math.floor(line / SOURCE_BLOCK);
   if (pane.dataset.block !== `${file} ${block}`) {
@@ -24,9 +30,8 @@ function showSource(ask, {file, line, isOwnLine, place}) {
       pane.append(element('p', 'absent', 'There is no source for this instruction.'));
   }
   pane.classList.toggle('past', !isOwnLine);
-  const current = byId(`line-${line}`);
-  for (const each of [pane.querySelector('.current'), current])
-    if (each) each.classList.toggle('current', each === current);
+  markLine('current', line);
+  markLine('blamed', blamedLine);
   byId('file').textContent = place;
 }
 
@@ -36,13 +41,18 @@ function showCode(ask, isIntel) {
   byId('instructions').classList.toggle('past', code.hasLeft);
   byId('position').textContent = code.position;
   fill(byId('instructions'), code.instructions, listingLine);
-  for (const current of document.querySelectorAll('.listing .current'))
-    reveal(current.parentNode, current, CONTEXT);
+  for (const mark of ['current', 'blamed'])
+    for (const line of document.querySelectorAll(`.listing .${mark}`))
+      reveal(line.parentNode, line, CONTEXT);
 }
 
-function registerEntry({name, value, reading, isChanged}) {
+function registerEntry({name, value, reading, isChanged, isPointer}) {
   return element(
-      'div', isChanged ? 'changed' : '', element('dt', '', name), element('dd', '', value),
+      'div',
+      isChanged     ? 'changed' :
+          isPointer ? '' :
+                      'extra',
+      element('dt', '', name), element('dd', '', value),
       reading && element('dd', 'reading', reading));
 }
 

@@ -1,14 +1,22 @@
 /* The stack's bands and rows, and the words on the selected one. */
-/* global byId, element, fill */
+/* global byId, buttonOf, element, fill, END_OFFSET */
 /* exported showStack, showDetail */
 
-function rowNode({address, size, kind, classes, tag, place, offset, label, note, value, code}) {
-  if (kind === 'remark' || kind === 'heading') return element('div', kind, value);
+function remarkNode({kind, value, fold}) {
+  const node = element('div', fold ? 'remark fold' : kind, value);
+  if (fold) node.setAttribute('role', 'option');
+  return node;
+}
+
+function rowNode(row) {
+  const {address, size, kind, classes, tag, place, offset, label, note, value, code, spread} = row;
+  if (kind === 'remark' || kind === 'heading') return remarkNode(row);
   const node = element(
       'div', `row ${kind} ${classes}`, element('div', 'tags', tag && element('span', 'tag', tag)),
       element('div', 'address', place), element('div', 'offset', offset),
       element('div', 'label', label, element('small', '', note)),
       element('div', 'value', [value, ...code].join('\n')));
+  if (spread > 1) node.style.minHeight = `${2 * END_OFFSET * (spread + 1)}px`;
   if (size) {
     node.id = `slot-0x${address.toString(16)}`;
     node.setAttribute('role', 'option');
@@ -52,10 +60,16 @@ function showStack(bands, isFlipped) {
 /* `detail` is that of the selected row, if there is one. */
 function showDetail(detail) {
   const pane = byId('detail');
+  byId('selection').classList.toggle('extra', !detail);
+  for (const key of ['w', 'Escape']) buttonOf(key).hidden = !detail;
   if (!detail) {
-    pane.textContent = 'Click a slot to go to its last writer, or select one with Up and Down.';
+    pane.textContent = 'Select a slot to see who wrote it, and all of a long value.';
     return;
   }
-  pane.replaceChildren(element('code', '', detail.meaning), ` \u2014 ${detail.history}`);
-  if (detail.bytes) pane.append(element('pre', '', detail.bytes));
+  const {meaning, history, writer, whole, bytes} = detail;
+  pane.replaceChildren(element('code', '', meaning), ` \u2014 ${history}`);
+  for (const text of [whole, bytes])
+    if (text) pane.append(element('pre', '', text));
+  buttonOf('w').hidden = writer.step === undefined;
+  buttonOf('w').textContent = `go to step ${writer.step}`;
 }

@@ -1,22 +1,22 @@
 /* What the page shows now, and the ways to change that. */
-/* global byId, element, reveal, drawArrows, showStack, showDetail, showCode, showRegisters,
-   showOutput, showChain */
+/* global byId, buttonOf, reveal, drawArrows, showStack, showDetail, showCode, showRegisters,
+   showOutput, showChain, showQuiz */
 /* exported Viewer */
 
 const LINK_DELAY = 120; /* milliseconds; browsers refuse to change the address at a key's pace */
 
 class Viewer {
   constructor({run, ask}) {
-    Object.assign(this, {run, ask, step: 0, rows: [], arrows: []});
+    Object.assign(this, {run, ask, step: 0, rows: [], arrows: [], switches: []});
     this.view = {
       isIntel: run.intel,
       isFlipped: false,
-      hasGlobals: false,
+      hasGlobals: run.globals,
       hasChain: false,
       hasBytes: false,
       hasOutput: false,
       hasReadings: false,
-      isPredicting: false,
+      opened: 0,
     };
     this.selected = undefined; /* an address, so that it outlasts a step */
   }
@@ -35,13 +35,12 @@ class Viewer {
   }
 
   showPosition() {
-    const {sentence, choices, findings} = this.saying = this.ask('saying', this.view.isPredicting);
+    const {sentence, returned = '', findings} = this.saying = this.ask('saying');
     byId('slider').value = byId('number').value = this.step;
     byId('sentence').textContent = sentence;
-    byId('choices').replaceChildren(...choices.map(
-        (choice, index) => Object.assign(
-            element('button', '', `${index + 1}) ${choice}`),
-            {onclick: () => this.forward(index)})));
+    byId('returned').textContent = returned;
+    showQuiz(this.saying);
+    byId('findings-pane').classList.toggle('extra', !findings.length);
     [...byId('findings').children].forEach(
         (item, index) => item.firstChild.classList.toggle('current', findings.includes(index)));
     const current = byId('findings').querySelector('.current');
@@ -53,19 +52,30 @@ class Viewer {
     byId('bands').querySelector('[aria-selected=true]')?.setAttribute('aria-selected', false);
     row?.node.setAttribute('aria-selected', true);
     byId('bands').setAttribute('aria-activedescendant', row ? row.node.id : '');
-    showDetail(row && this.ask('detail', row.index, this.view.hasBytes));
-    return row;
+    this.detail = row && this.ask('detail', row.index, this.view.hasBytes);
+    showDetail(this.detail);
   }
 
   showArrows() {
     drawArrows(this.arrows, this.rows, this.view.isFlipped);
   }
 
+  /* As much of the running call's frame as fits, and before all else what the step changed. */
+  revealFrame() {
+    const frames = byId('bands').querySelectorAll('.band:not(.apart)');
+    const frame = frames[this.view.isFlipped ? 0 : frames.length - 1];
+    for (const node
+             of [frame, this.rowWith('top')?.node, this.rowWith('changed')?.node,
+                 this.rowWith('damaged')?.node])
+      if (node) reveal(byId('stack-view'), node, node === frame ? 60 : 24);
+  }
+
   show() {
     const {ask, view} = this;
-    const {bands, arrows} = ask('stack', view.hasGlobals, view.isIntel);
+    const {bands, arrows} = ask('stack', view.hasGlobals, view.isIntel, view.opened);
     Object.assign(this, {rows: showStack(bands, view.isFlipped), arrows});
-    const selected = this.showSelection();
+    this.showSelection();
+    buttonOf('u').hidden = !view.opened && !this.rows.some(({fold}) => fold);
     byId('chain-pane').hidden = !view.hasChain;
     byId('output').classList.toggle('whole', view.hasOutput);
     if (view.hasChain) showChain(ask('chain'));
@@ -73,9 +83,8 @@ class Viewer {
     this.showPosition();
     showOutput(ask);
     showCode(ask, view.isIntel);
-    const top = this.rowWith('top');
-    for (const row of [top, this.rowWith('changed'), selected])
-      if (row) reveal(byId('stack-view'), row.node, row === top ? 120 : 12);
+    for (const {node, isOn} of this.switches) node.setAttribute('aria-pressed', isOn());
+    this.revealFrame();
     this.showArrows();
   }
 
@@ -89,23 +98,31 @@ class Viewer {
     const arrival = this.ask('go_to', Math.min(n, this.run.last + 1));
     const kinds = this.run.findings.filter(({step}) => step === n).map(({kind}) => `! ${kind}`);
     this.step = arrival.step;
+    byId('guess').value = '';
     this.say(message || arrival.message || kinds.join(' '));
     this.show();
     clearTimeout(this.linkTimer);
     this.linkTimer = setTimeout(() => this.updateLink(), LINK_DELAY);
   }
 
-  /* The same, so that the browser's Back returns from there. */
+  /* The same, so that the browser's Back returns from there, unless that is a lesson's Back. */
   leapTo(n, message) {
     this.updateLink();
-    history.pushState(null, '');
+    if (window === window.parent) history.pushState(null, '');
     this.goTo(n, message);
     this.updateLink();
   }
 
   followLink() {
-    const match = /^#step=(\d+)$/.exec(location.hash);
-    this.goTo(match ? Number(match[1]) : this.run.opening);
+    const match = /[#&]step=(\d+)/.exec(location.hash);
+    if (location.hash === '#moment')
+      this.goTo(this.run.moment);
+    else if (match)
+      this.goTo(Number(match[1]));
+    else
+      this.goTo(
+          this.run.opening,
+          location.hash && 'The link names no step. One that does ends in #step=40.');
   }
 
   /* Takes the engine's answer to a move. */
@@ -122,60 +139,73 @@ class Viewer {
     this.follow(this.ask('move', key));
   }
 
-  /* `choice` answers the open question, if there is one. One past the last passes on it. */
-  forward(choice = this.saying.choices.length) {
-    this.follow(this.saying.choices.length ? this.ask('judge', choice) : this.ask('move', 'Right'));
+  answer(typed) {
+    this.follow(this.ask('judge', typed));
   }
 
-  /* Steps on at reading speed, until pause(). */
+  /* Steps on at reading speed, until pause(), a question or the end. */
   play() {
-    if (this.step === this.run.last) return;
-    this.say('Playing: any key stops.');
+    const {question, verdict, readingTime} = this.saying;
+    this.pause();
+    if (question && !verdict) this.say('Play waits for your answer.');
+    if ((question && !verdict) || this.step === this.run.last) return;
+    buttonOf('a').textContent = 'pause';
     this.playTimer = setTimeout(() => {
       this.move('Right');
       this.play();
-    }, this.saying.readingTime);
+    }, readingTime);
   }
 
   /* Returns whether it was playing. */
   pause() {
-    const wasPlaying = this.playTimer !== undefined && this.step < this.run.last;
+    const wasPlaying = this.playTimer !== undefined;
     clearTimeout(this.playTimer);
     this.playTimer = undefined;
-    if (wasPlaying) this.say('');
+    buttonOf('a').textContent = 'play';
     return wasPlaying;
   }
 
+  select(row) {
+    this.selected = row?.address;
+    this.showSelection();
+    if (row) reveal(byId('stack-view'), row.node, 12);
+  }
+
   /* Moves to the next slot, or to the next band's. The first is the one at the stack pointer. */
-  select(direction, isByBand) {
+  selectNext(direction, isByBand) {
     const slots = this.rows.filter((row) => row.size);
     if ((direction < 0) !== this.view.isFlipped) slots.reverse();
     const now = this.selectedRow();
     const isNext = ({node}) => !isByBand || node.parentNode !== now.node.parentNode;
-    const row =
-        now ? slots.slice(slots.indexOf(now) + 1).find(isNext) : this.rowWith('top') || slots[0];
-    if (!row) return;
-    this.selected = row.address;
-    this.showSelection();
-    reveal(byId('stack-view'), row.node, 12);
-  }
-
-  selectNothing() {
-    this.selected = undefined;
-    this.showSelection();
+    this.select(
+        now ? slots.slice(slots.indexOf(now) + 1).find(isNext) || now :
+              this.rowWith('top') || slots[0]);
   }
 
   goToWriter() {
-    const row = this.showSelection();
-    if (row)
-      this.follow(this.ask('writer', row.index), true);
+    if (this.detail)
+      this.follow(this.detail.writer, true);
     else
-      this.say('Select a slot first, with Up and Down.');
+      this.say('Select a slot first.');
+  }
+
+  /* Without a `depth` it opens the innermost fold, or closes the one that is open. What lies below
+   * the fold stays where it is on the screen. */
+  unfold(depth = this.view.opened ? 0 : this.rows.findLast(({fold}) => fold)?.fold || 0) {
+    const pane = byId('stack-view');
+    const {scrollTop, scrollHeight} = pane;
+    this.view.opened = depth;
+    this.show();
+    if (depth)
+      pane.scrollTop = scrollTop + (this.view.isFlipped ? 0 : pane.scrollHeight - scrollHeight);
   }
 
   toggle(name) {
     this.view[name] = !this.view[name];
-    if (name === 'hasBytes' && !this.selectedRow()) this.select(1, false);
+    if (name === 'hasBytes' && !this.selectedRow()) this.selectNext(1, false);
     this.show();
+    if (name === 'hasBytes') this.select(this.selectedRow());
+    if (name === 'hasGlobals' && this.view[name])
+      reveal(byId('stack-view'), this.rows.at(-1).node, 12);
   }
 }

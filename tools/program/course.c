@@ -19,6 +19,7 @@ static void lab_free(void *data)
     g_free(lab->input_path);
     g_free(lab->question);
     g_free(lab->advice);
+    g_free(lab->moment);
     g_free(lab);
 }
 
@@ -56,13 +57,15 @@ static bool add_lab(GPtrArray *course, const char *line, GError **error)
     int count = 0;
     if (!g_shell_parse_argv(line, &count, &words, NULL))
         return true; /* a comment or an empty line */
-    if (count != 3 || !g_regex_match_simple("^(32|64|32,64|64,32)$", words[2], 0, 0))
-        return fail(error, "labs/course.txt: '%s' is not of the form NAME GROUP SIZES", line);
+    if (count < 3 || count > 4 || !g_regex_match_simple("^(32|64|32,64|64,32)$", words[2], 0, 0))
+        return fail(error, "labs/course.txt: '%s' is not of the form NAME GROUP SIZES [MOMENT]",
+                    line);
 
     struct lab *lab = g_new0(struct lab, 1);
     lab->name = g_strdup(words[0]);
     lab->group = g_strdup(words[1]);
     lab->sizes = g_strdup(words[2]);
+    lab->moment = g_strdup(words[3]);
     lab->sources = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(course, lab);
     return find_files(lab, error);

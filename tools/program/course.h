@@ -1,4 +1,4 @@
-/* The built-in labs. labs/course.txt lists them in teaching order, as NAME GROUP SIZES. */
+/* The built-in labs. labs/course.txt lists them in teaching order, as NAME GROUP SIZES [MOMENT]. */
 #pragma once
 
 #include "tools/base/error.h"
@@ -10,6 +10,7 @@ struct lab {
     GPtrArray *sources; /* paths; the first opens with the question */
     char *input_path;   /* its default standard input, or NULL */
     char *question, *advice;
+    char *moment; /* that its pictures show, or NULL */
 };
 
 /* Every `struct lab`, or NULL. */

@@ -18,6 +18,7 @@ static void program_free(void *data)
     g_clear_pointer(&program->flags, g_ptr_array_unref);
     g_free(program->question);
     g_free(program->advice);
+    g_free(program->moment);
     g_bytes_unref(program->arguments);
     g_bytes_unref(program->input);
     g_clear_pointer(&program->elf, elf_file_free);
@@ -164,6 +165,7 @@ static bool add_lab(GPtrArray *programs, const struct lab *lab, int bits,
     program->is_lab = true;
     program->question = g_strdup(lab->question);
     program->advice = g_strdup(lab->advice);
+    program->moment = g_strdup(lab->moment);
     for (unsigned i = 0; i < lab->sources->len; i++)
         g_ptr_array_add(program->files, g_strdup(lab->sources->pdata[i]));
     if (!program->input && lab->input_path) {

@@ -25,6 +25,7 @@ struct program {
     int bits;
     bool is_lab;
     char *question, *advice; /* a lab's; else NULL */
+    char *moment;            /* a lab's, or NULL */
     GBytes *arguments;       /* argv, each ended by a NUL */
     GBytes *input;           /* or NULL */
     const struct wishes *wishes;

@@ -41,6 +41,7 @@ const char help_text[] =
     "  --error-exitcode N  exit with N when there is a finding\n"
     "  --html FILE         write the run as a web page\n"
     "  --svg FILE          draw the stack as a picture\n"
+    "  --slide             make that picture fit a 16:9 slide in large type\n"
     "For step:\n"
     "  --window            use QEMU's window instead of this terminal\n"
     "For iso:\n"

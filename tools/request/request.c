@@ -30,6 +30,7 @@ enum {
     OPTION_ERROR_EXITCODE,
     OPTION_HTML,
     OPTION_SVG,
+    OPTION_SLIDE,
     OPTION_AT,
     OPTION_NO_INTRO,
     OPTION_WINDOW,
@@ -54,6 +55,7 @@ static const struct option long_options[] = {
     {"error-exitcode", required_argument, NULL, OPTION_ERROR_EXITCODE},
     {"html", required_argument, NULL, OPTION_HTML},
     {"svg", required_argument, NULL, OPTION_SVG},
+    {"slide", no_argument, NULL, OPTION_SLIDE},
     {"at", required_argument, NULL, OPTION_AT},
     {"no-intro", no_argument, NULL, OPTION_NO_INTRO},
     {"window", no_argument, NULL, OPTION_WINDOW},
@@ -74,9 +76,11 @@ static bool applies(int option, enum command command)
 {
     enum { RUN = 1 << COMMAND_RUN, STEP = 1 << COMMAND_STEP, ISO = 1 << COMMAND_ISO };
     static const uint8_t only_for[OPTION_COUNT] = {
-        [OPTION_JSON] = RUN,    [OPTION_ERROR_EXITCODE] = RUN, [OPTION_HTML] = RUN,
-        [OPTION_SVG] = RUN,     [OPTION_SHOW] = RUN | ISO,     [OPTION_TIMEOUT] = RUN | STEP,
-        [OPTION_WINDOW] = STEP, [OPTION_OUTPUT] = ISO,         [OPTION_LOG] = ISO};
+        [OPTION_JSON] = RUN,           [OPTION_ERROR_EXITCODE] = RUN,
+        [OPTION_HTML] = RUN,           [OPTION_SVG] = RUN,
+        [OPTION_SLIDE] = RUN,          [OPTION_SHOW] = RUN | ISO,
+        [OPTION_TIMEOUT] = RUN | STEP, [OPTION_WINDOW] = STEP,
+        [OPTION_OUTPUT] = ISO,         [OPTION_LOG] = ISO};
     if (only_for[option])
         return only_for[option] >> command & 1;
     return command != COMMAND_LIST || option == OPTION_HELP || option == OPTION_VERSION;
@@ -155,6 +159,7 @@ static bool take_option(struct request *request, int option, GError **error)
     case OPTION_OUTPUT:    request->output_path = optarg; break;
     case OPTION_HTML:      request->html_path = optarg; break;
     case OPTION_SVG:       request->svg_path = optarg; break;
+    case OPTION_SLIDE:     request->slide = true; break;
     case OPTION_AT:        request->wishes.at = optarg; break;
     case OPTION_JSON:      request->json = true; break;
     case OPTION_INTEL:     request->intel = true; break;

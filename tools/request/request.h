@@ -20,7 +20,7 @@ struct request {
     const char *input_path; /* what --stdin read */
     const char *show;
     const char *html_path, *svg_path, *output_path;
-    bool json, intel, no_intro, window, log;
+    bool json, intel, no_intro, window, log, slide;
     unsigned max_steps, error_exitcode;
     double timeout; /* in seconds */
 };

@@ -34,10 +34,10 @@ void put_close(char bracket)
     is_first = false;
 }
 
-void put_number(const char *name, uint64_t number)
+void put_number(const char *name, int64_t number)
 {
     put_name(name);
-    text_printf(answer, "%llu", (unsigned long long)number);
+    text_printf(answer, "%lld", (long long)number);
 }
 
 void put_flag(const char *name, bool is_set)

@@ -10,7 +10,7 @@ extern struct text *answer; /* where it goes */
 void put_open(const char *name, char bracket);
 void put_close(char bracket);
 
-void put_number(const char *name, uint64_t number);
+void put_number(const char *name, int64_t number);
 void put_flag(const char *name, bool is_set);
 void put_string(const char *name, const char *string);
 

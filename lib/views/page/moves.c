@@ -1,14 +1,14 @@
 /* Where the page is, where its keys lead, and what it says there. */
 #include "lib/explain/finding.h"
 #include "lib/explain/motion.h"
-#include "lib/explain/predict.h"
+#include "lib/explain/quiz.h"
 #include "lib/explain/reading.h"
 #include "lib/explain/sentence.h"
 #include "lib/views/page/answer.h"
 #include "lib/views/page/page.h"
 
 struct moment page_now;
-static struct score score;
+static struct quiz quiz;
 
 static bool is_shortened(void)
 {
@@ -32,7 +32,7 @@ static void put_move(uint32_t step)
 
 void page_go_to(uint32_t step)
 {
-    moment_at(&page_now, page_now.recording, MIN(step, page_now.recording->steps));
+    quiz_move(&quiz, &page_now, MIN(step, page_now.recording->steps));
     if (step != page_now.step)
         text_printf(words, "This page has steps 0 to %u.", page_now.step);
     put_move(page_now.step);
@@ -41,6 +41,16 @@ void page_go_to(uint32_t step)
 void page_move(const char *key)
 {
     const struct move *move = move_of(key);
+    struct question question;
+    if (move == move_of("Right") && quiz_question(&quiz, &page_now, &question)) {
+        page_go_on();
+        return;
+    }
+    if (move == move_of("Right") && quiz.verdict.is_shown) {
+        quiz.verdict.is_shown = false;
+        put_move(page_now.step);
+        return;
+    }
     uint32_t step = move->find(page_now.recording, page_now.step);
     if (is_shortened() && move->goes_forward && step >= page_now.recording->steps)
         add_limit(step == NO_STEP ? "That move finds nothing without leaving"
@@ -70,28 +80,74 @@ static void add_sentence(void)
         if (recording->cut && run_note(words, recording, 0))
             text_add(words, " ");
         ending_sentence(words, &page_now);
-        score_text(words, &score);
     }
 }
 
-void page_saying(bool is_predicting)
+/* After an answer the choices stay, with their grades. */
+static void put_question(const struct question *question, const struct verdict *verdict)
 {
-    const struct recording *recording = page_now.recording;
-    struct question question;
-    bool is_asking = is_predicting && question_at(&question, &page_now);
-    put_open(NULL, '{');
-    if (is_asking)
-        question_text(words, &question);
-    else
-        add_sentence();
-    put_number("readingTime", reading_time(&page_now, words->length));
-    put_words("sentence");
+    put_open("question", '{');
+    question_facts(words, question);
+    put_words("facts");
     put_open("choices", '[');
-    for (unsigned i = 0; is_asking && i < CHOICES; i++) {
-        question_choice(words, recording, &question, i);
-        put_words(NULL);
+    for (const struct guess *each = question->guesses; each < question->guesses + CHOICES; each++) {
+        put_open(NULL, '{');
+        guess_text(words, question, each);
+        put_words("text");
+        bool was_given = verdict->grade == GRADE_WRONG && verdict->given.value == each->value;
+        put_string("grade", !verdict->is_shown ? ""
+                            : !each->mistake   ? "right"
+                            : was_given        ? "wrong"
+                                               : "");
+        put_close('}');
     }
     put_close(']');
+    put_close('}');
+}
+
+static void put_score(void)
+{
+    if (page_now.step == page_now.recording->steps && !quiz.verdict.is_shown) {
+        score_text(words, &quiz);
+        put_words("result");
+        put_open("missed", '[');
+        uint32_t step;
+        for (unsigned i = 0;
+             (step = missed_question(words, &quiz, page_now.recording, i)) != NO_STEP; i++)
+            put_move(step);
+        put_close(']');
+    }
+    text_printf(words, "score %u/%u", quiz.counts[GRADE_RIGHT], answer_count(&quiz));
+    put_words("score");
+}
+
+void page_saying(void)
+{
+    static const char *const grades[] = {"right", "wrong", "looked"};
+    const struct recording *recording = page_now.recording;
+    const struct verdict *verdict = &quiz.verdict;
+    struct question question;
+    put_open(NULL, '{');
+    put_flag("isPredicting", quiz.is_on);
+    put_score();
+    if (verdict->is_shown) {
+        put_question(&verdict->question, verdict);
+        put_string("grade", grades[verdict->grade]);
+        verdict_text(words, verdict);
+        put_words("verdict");
+        step_sentence(words, &verdict->question.before, TENSE_PAST);
+    } else {
+        return_sentence(words, &page_now);
+        put_words("returned");
+        if (quiz_question(&quiz, &page_now, &question)) {
+            put_question(&question, verdict);
+            question_text(words, &question);
+        } else {
+            add_sentence();
+        }
+    }
+    put_number("readingTime", reading_time(&page_now, words->length));
+    put_words("sentence");
     put_open("findings", '[');
     for (uint32_t i = 0; i < recording->findings.count; i++) {
         const struct finding *finding = &recording->findings.list[i];
@@ -103,13 +159,25 @@ void page_saying(bool is_predicting)
     put_close('}');
 }
 
-void page_judge(unsigned choice)
+void page_predict(bool restarts)
 {
-    struct verdict verdict = {.choice = choice};
-    question_at(&verdict.question, &page_now);
-    verdict_count(&verdict, &score, page_now.step);
-    verdict_text(words, page_now.recording, &verdict);
-    if (choice < CHOICES)
-        text_printf(words, " Score: %u of %u.", score.right, score.asked);
-    put_move(page_now.step + 1);
+    put_move((restarts ? quiz_restart : quiz_switch)(&quiz, &page_now));
+}
+
+void page_go_on(void)
+{
+    put_move(quiz_go_on(&quiz, &page_now));
+}
+
+void page_judge(const char *typed)
+{
+    put_move(quiz_answer(&quiz, &page_now, typed, words));
+}
+
+void page_quiz_key(const char *key)
+{
+    static const char *const meanings[] = {"", "chooses", "types"};
+    struct question question;
+    bool is_asking = strlen(key) == 1 && quiz_question(&quiz, &page_now, &question);
+    put_string(NULL, meanings[is_asking ? quiz_key(&question, *key) : QUIZ_KEY_OTHER]);
 }

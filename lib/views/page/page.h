@@ -18,8 +18,11 @@ void page_flush(void); /* hands over the rest of an answer */
 void page_go_to(uint32_t step);
 void page_move(const char *key);
 void page_find(const char *name);
-void page_saying(bool is_predicting); /* the sentence or the question, and the step's findings */
-void page_judge(unsigned choice);     /* CHOICES to pass */
+void page_saying(void); /* the sentence, predict mode's state, and the step's findings */
+void page_predict(bool restarts);
+void page_go_on(void);
+void page_judge(const char *typed);
+void page_quiz_key(const char *key); /* whether it "chooses" or "types" an answer */
 
 /* panes.c */
 void page_code(bool intel);
@@ -30,8 +33,7 @@ void page_output(void);
 void page_chain(void);
 
 /* stack.c. `index` counts the rows of the latest page_stack, from the highest address. */
-void page_stack(bool has_all_globals, bool intel);
+void page_stack(bool has_all_globals, bool intel, uint32_t opened);
 void page_detail(uint32_t index, bool has_bytes);
-void page_writer(uint32_t index);
 
 #pragma GCC visibility pop

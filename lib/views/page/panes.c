@@ -24,6 +24,7 @@ static void put_instructions(const struct listing *listing, bool intel)
         add_instruction_text(words, &page_now, address, intel);
         put_words("text");
         put_flag("isCurrent", address == listing->pc);
+        put_flag("isBlamed", listing->rows && listing->rows + row == blamed_instruction(&page_now));
         put_close('}');
     }
     put_close(']');
@@ -37,6 +38,8 @@ void page_code(bool intel)
     put_open(NULL, '{');
     put_number("file", line ? line->file : MAP_NONE);
     put_number("line", line ? line->line : 0);
+    const struct map_instruction *blamed = blamed_instruction(&page_now);
+    put_number("blamedLine", blamed && line && blamed->file == line->file ? blamed->line : 0);
     put_flag("isOwnLine", line == page_now.instruction);
     add_source_position(words, listing.map, line);
     put_words("place");
@@ -69,6 +72,7 @@ void page_registers(bool is_explained)
         put_string("name", row->name);
         put_string("value", row->value);
         put_string("reading", row->reading);
+        put_flag("isPointer", row->reg == REG_SP || row->reg == REG_BP);
         put_flag("isChanged", row->is_changed);
         put_close('}');
     }

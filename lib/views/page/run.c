@@ -64,7 +64,8 @@ static void put_map_string(const char *name, const struct map *map, uint32_t str
     put_words(name);
 }
 
-uint32_t page_describe(struct text *out, const struct recording *recording, uint32_t at, bool intel)
+uint32_t page_describe(struct text *out, const struct recording *recording, uint32_t at,
+                       const struct focus *picture, bool intel)
 {
     const struct findings *findings = &recording->findings;
     uint32_t focus = at == NO_STEP && findings->count ? finding_moment(&findings->list[0]) : at;
@@ -86,6 +87,8 @@ uint32_t page_describe(struct text *out, const struct recording *recording, uint
     put_number("last", steps);
     bool is_distant = steps > LONG_RUN && focus > DISTANT_FINDING;
     put_number("opening", at != NO_STEP || is_distant ? focus : 0);
+    put_number("moment", picture->step);
+    put_flag("globals", picture->globals == GLOBALS_ALL);
     put_notes(recording, steps, at);
     put_open("findings", '[');
     for (uint32_t i = 0; i < findings->count; i++)

@@ -1,11 +1,12 @@
 /* The stack's scene as the page's script takes it, and what there is to say of a selected row. */
 #include "lib/explain/reading.h"
+#include "lib/explain/value.h"
 #include "lib/scene/scene.h"
 #include "lib/scene/words.h"
 #include "lib/views/page/answer.h"
 #include "lib/views/page/page.h"
 
-enum { BYTES_SHOWN = 256 };
+enum { BYTES_SHOWN = 256 }; /* docs/pictures.md states this */
 
 static struct scene scene;
 
@@ -33,6 +34,9 @@ static void put_row(const struct row *row, bool intel)
     put_number("address", row->address);
     put_number("size", row->size);
     put_string("kind", row_kind_name(row));
+    put_number("spread", row_spread(&scene, row));
+    if (row->kind == ROW_REMARK && row->remark.depth)
+        put_number("fold", row->remark.depth);
     text_add(words, row->size && row->size <= WORD ? "word" : "");
     for (unsigned i = 0; i < COUNT_OF(classes); i++)
         if (row->marks & classes[i].mark)
@@ -72,18 +76,19 @@ static void put_band(const struct band *band, bool intel)
 static void put_arrow(const struct arrow *arrow)
 {
     put_open(NULL, '{');
-    put_number("from", (size_t)(arrow->from - scene.rows));
-    put_number("to", (size_t)(arrow->to - scene.rows));
+    put_number("from", arrow->from - scene.rows);
+    put_number("to", arrow->to - scene.rows);
     put_number("byte", arrow->from->target - arrow->to->address);
     put_number("lane", arrow->lane);
     put_flag("isLink", arrow->from->marks & MARK_LINK);
-    put_flag("leavesHigh", arrow->leaves_high);
-    put_flag("arrivesLow", arrow->arrives_low);
+    put_number("fromShift", arrow->from_shift);
+    put_number("toShift", arrow->to_shift);
     put_close('}');
 }
 
-void page_stack(bool has_all_globals, bool intel)
+void page_stack(bool has_all_globals, bool intel, uint32_t opened)
 {
+    scene.opened = opened;
     scene_build(&scene, &page_now, has_all_globals ? GLOBALS_ALL : GLOBALS_CHANGED);
     put_open(NULL, '{');
     put_open("bands", '[');
@@ -111,31 +116,50 @@ static void put_bytes(const struct row *row)
     put_words("bytes");
 }
 
+static bool has_ellipsis(const char *string)
+{
+    while (*string && strncmp(string, "...", strlen("...")) != 0)
+        string++;
+    return *string;
+}
+
+static void put_whole_value(const struct row *row)
+{
+    static struct value_room room;
+    static char buffer[16 * sizeof room.bytes];
+    bool is_variable = row->kind == ROW_SLOT && row->slot.variable;
+    add_whole_value(TEXT_IN(buffer), &page_now,
+                    is_variable ? slot_birth(&row->band->frame, &row->slot) : NO_STEP, row->type,
+                    row->address, row->size, &room);
+    put_string("whole", buffer);
+}
+
+/* A value that its row cuts short is given whole. */
 void page_detail(uint32_t index, bool has_bytes)
 {
     const struct row *row = &scene.rows[index];
+    TEXT(value, WORDS_SIZE);
+    row_value(value, row);
+    bool is_cut = row->size > WORD && has_ellipsis(value->string);
     put_open(NULL, '{');
-    row_meaning(words, row);
+    (is_cut ? row_label : row_meaning)(words, row);
     put_words("meaning");
     text_printf(words, "%u byte%s at 0x%" PRIxWORD ", ", row->size, row->size == 1 ? "" : "s",
                 row->address);
     text_printf(words, row->stamp ? "last written by step %u" : "no step has written it",
                 row->stamp - 1);
     put_words("history");
-    if (has_bytes)
-        put_bytes(row);
-    put_close('}');
-}
-
-void page_writer(uint32_t index)
-{
-    const struct row *row = &scene.rows[index];
-    put_open(NULL, '{');
+    put_open("writer", '{');
     if (row->stamp)
         put_number("step", row->stamp - 1);
-    text_add(words, row->stamp ? "This step wrote " : "No recorded step wrote ");
+    text_printf(words, row->stamp ? "Step %u writes " : "No recorded step wrote ", row->stamp - 1);
     row_label(words, row);
     text_add(words, ".");
     put_words("message");
+    put_close('}');
+    if (is_cut)
+        put_whole_value(row);
+    if (has_bytes)
+        put_bytes(row);
     put_close('}');
 }

@@ -8,8 +8,9 @@ static void add_status(struct text *text, const struct viewer *viewer)
     uint32_t findings = recording->findings.count;
     if (viewer->is_playing)
         text_add(text, "  playing");
-    if (viewer->is_predicting)
-        text_printf(text, "  score %u/%u", viewer->score.right, viewer->score.asked);
+    if (viewer->quiz.is_on)
+        text_printf(text, "  score %u/%u", viewer->quiz.counts[GRADE_RIGHT],
+                    answer_count(&viewer->quiz));
     if (findings)
         text_printf(text, "  %u finding%s (x)", findings, findings == 1 ? "" : "s");
     if (recording->cut != CUT_NOT)
@@ -51,26 +52,29 @@ void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer)
     static const char *const in_panel[] = {"←→ step", "↑↓ scroll", "? help", "q back", NULL};
     static const char *const in_globals[] = {"←→ step", "↑↓ select", "w who wrote", "b bytes",
                                              "? help",  "q back",    NULL};
-    static const char *const asking[] = {"1-4 answer", "→ just show me", "← back",
-                                         "p stop predicting", NULL};
-    static const char *const judging[] = {"→ go on", "← back", "p stop predicting", NULL};
+    static const char *const asking[] = {"1-4 answer", "= type a value",    "→ just show me",
+                                         "← back",     "p stop predicting", NULL};
+    static const char *const judging[] = {"Enter next question", "→ go on", "← back",
+                                          "p stop predicting", NULL};
     static const char *const playing[] = {"Playing by itself: press any key to take over.", NULL};
     struct question question;
-    const char *const *hints = viewer->is_playing                   ? playing
-                               : viewer->verdict.is_shown           ? judging
-                               : viewer_question(viewer, &question) ? asking
-                               : viewer->panel == PANEL_GLOBALS     ? in_globals
-                               : viewer->panel != PANEL_NONE        ? in_panel
-                                                                    : usual;
+    const char *const *hints = viewer->is_playing                                      ? playing
+                               : viewer->quiz.verdict.is_shown                         ? judging
+                               : quiz_question(&viewer->quiz, &viewer->now, &question) ? asking
+                               : viewer->panel == PANEL_GLOBALS                        ? in_globals
+                               : viewer->panel != PANEL_NONE                           ? in_panel
+                                                                                       : usual;
     for (int row = top; row < grid->rows; row++)
         hints = draw_hints(grid, row, hints);
-    if (!viewer->is_prompting && !viewer->notice[0])
+    if (!viewer->prompting && !viewer->notice[0])
         return;
 
     struct pen pen = draw_bar(grid, top);
     pen_write(&pen, STYLE_BAR_KEY, "%s",
-              viewer->is_prompting ? "Go to step, function or FILE:LINE: " : viewer->notice);
-    if (viewer->is_prompting) {
+              viewer->prompting == PROMPT_ANSWER ? "Your value or choice, then Enter: "
+              : viewer->prompting                ? "Go to step, function or FILE:LINE: "
+                                                 : viewer->notice);
+    if (viewer->prompting) {
         TEXT(typed, 4 * GRID_COLUMNS);
         editor_show(typed, &viewer->prompt, grid->columns - pen.column - 2);
         pen_write(&pen, STYLE_BAR_STRONG, "%s█", typed->string);

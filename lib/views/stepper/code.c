@@ -5,14 +5,15 @@
 
 enum { ROOMY_SOURCE = 60, ROOMY_INSTRUCTIONS = 54 };
 
-/* Starts a row of a listing. ► is for what runs next, and ■ for what ran last. */
-static void draw_mark(struct pen *pen, const struct moment *now, bool is_current)
+/* Starts a row of a listing. ► is for what runs next, ■ for what ran last, and ! for what has just
+ * done damage. */
+static void draw_mark(struct pen *pen, const struct moment *now, bool is_current, bool is_blamed)
 {
     pen_start(pen, pen->row,
-              !is_current     ? STYLE_LABEL
+              !is_current     ? is_blamed ? STYLE_BAD : STYLE_LABEL
               : has_left(now) ? STYLE_NOTE
                               : STYLE_CURRENT);
-    pen_add(pen, !is_current ? " " : has_left(now) ? "■" : "►");
+    pen_add(pen, !is_current ? is_blamed ? "!" : " " : has_left(now) ? "■" : "►");
 }
 
 /* Pages start at the function's heading, the line before its first instruction's, and the last
@@ -63,7 +64,8 @@ static void draw_lines(struct pen *pen, const struct viewer *viewer,
     int top = pen->row;
     for (pen->row = 0; is_visible(pen) && pen->row - top < (int)count; pen->row++) {
         uint32_t number = (uint32_t)(pen->row - top) + 1;
-        draw_mark(pen, &viewer->now, number == at->line);
+        draw_mark(pen, &viewer->now, number == at->line,
+                  is_on_line(blamed_instruction(&viewer->now), at->file, number));
         pen_printf(pen, "%*u ", (int)largest->length, number);
         pen->style = number == at->line ? pen->style : STYLE_PLAIN;
         draw_line_text(pen, map_source_line(map, at->file, number));
@@ -118,7 +120,8 @@ static void draw_instruction(struct pen *pen, const struct viewer *viewer,
         return;
     TEXT(text, 256);
     add_instruction_text(text, &viewer->now, pc, viewer->intel);
-    draw_mark(pen, &viewer->now, pc == listing->pc);
+    draw_mark(pen, &viewer->now, pc == listing->pc,
+              listing->rows && listing->rows + row == blamed_instruction(&viewer->now));
     if (pen->area.width >= ROOMY_INSTRUCTIONS)
         pen_printf(pen, "%0*" PRIxWORD " ", ADDRESS_DIGITS, pc);
     pen_printf(pen, "%+4d ", (int)(pc - listing->start));

@@ -18,7 +18,7 @@ static void notify(struct viewer *viewer, const char *string)
 
 static void go_to(struct viewer *viewer, uint32_t step)
 {
-    moment_at(&viewer->now, viewer->now.recording, step);
+    quiz_move(&viewer->quiz, &viewer->now, step);
     viewer->has_frame = frame_innermost(&viewer->innermost, &viewer->now);
     viewer->describes_selection = viewer->has_scrolled = false;
     if (viewer->panel == PANEL_HELP)
@@ -53,47 +53,66 @@ static void go_to_writer(struct viewer *viewer)
         go_to(viewer, stamp - 1);
 }
 
-static void prompt_key(struct viewer *viewer, int key)
+static void submit(struct viewer *viewer, bool is_answer)
 {
     struct editor *prompt = &viewer->prompt;
-    editor_key(prompt, key);
-    viewer->is_prompting = key != KEY_ENTER && key != KEY_ESCAPE;
-    if (key != KEY_ENTER || !prompt->length)
-        return;
+    struct text *error = TEXT_IN(viewer->notice);
     struct bytes name = {(const uint8_t *)prompt->line, prompt->length};
-    uint32_t step = named_stop(viewer->now.recording, name, TEXT_IN(viewer->notice));
+    prompt->line[prompt->length] = '\0';
+    uint32_t step = is_answer ? quiz_answer(&viewer->quiz, &viewer->now, prompt->line, error)
+                              : named_stop(viewer->now.recording, name, error);
     if (step != NO_STEP)
         go_to(viewer, step);
 }
 
-static void open_prompt(struct viewer *viewer, int key)
+static void prompt_key(struct viewer *viewer, int key)
 {
-    viewer->is_prompting = true;
+    editor_key(&viewer->prompt, key);
+    if (key == KEY_ENTER && viewer->prompt.length)
+        submit(viewer, viewer->prompting == PROMPT_ANSWER);
+    if (key == KEY_ENTER || key == KEY_ESCAPE)
+        viewer->prompting = PROMPT_NONE;
+}
+
+static void open_prompt(struct viewer *viewer, unsigned prompting, int key)
+{
+    viewer->prompting = prompting;
     viewer->prompt.length = 0;
-    if (key != 'g')
+    if (key != 'g' && key != '=')
         editor_key(&viewer->prompt, key);
 }
 
-/* A digit answers an open question, and a step passes on it. The next step only clears the
- * verdict away, so that no question or sentence is skipped. */
+/* A step passes on an open question. After a verdict it only clears that away, so that no question
+ * or sentence is skipped, and what is left of a typed answer does nothing. */
 static bool predict_key(struct viewer *viewer, int key)
 {
-    struct verdict *verdict = &viewer->verdict;
-    bool is_step = key == KEY_RIGHT || key == ' ' || key == KEY_ENTER;
-    bool is_digit = key >= '0' && key <= '9';
-    if (verdict->is_shown) {
-        verdict->is_shown = is_digit;
-        return is_step || is_digit;
-    }
-    if ((!is_step && !is_digit) || !viewer_question(viewer, &verdict->question))
+    struct quiz *quiz = &viewer->quiz;
+    struct question question;
+    bool is_asking = quiz_question(quiz, &viewer->now, &question);
+    bool is_step = key == KEY_RIGHT || key == ' ';
+    enum quiz_key meaning = is_asking ? quiz_key(&question, key) : QUIZ_KEY_OTHER;
+    if (key == 'p' || key == 'P') {
+        go_to(viewer, (key == 'p' ? quiz_switch : quiz_restart)(quiz, &viewer->now));
+    } else if ((key == KEY_ENTER && quiz->is_on) || (is_step && is_asking)) {
+        go_to(viewer, quiz_go_on(quiz, &viewer->now));
+    } else if (meaning != QUIZ_KEY_OTHER) {
+        open_prompt(viewer, PROMPT_ANSWER, key);
+        if (meaning == QUIZ_KEY_CHOOSES)
+            prompt_key(viewer, KEY_ENTER);
+    } else if (quiz->verdict.is_shown) {
+        quiz->verdict.is_shown = key >= '0' && key <= '9';
+        return is_step || quiz->verdict.is_shown;
+    } else {
         return false;
-    verdict->choice = is_step ? CHOICES : (unsigned)(key - '1');
-    if (is_digit && verdict->choice >= CHOICES)
-        return true;
-    verdict_count(verdict, &viewer->score, viewer->now.step);
-    verdict->is_shown = true;
-    go_to(viewer, viewer->now.step + 1);
+    }
     return true;
+}
+
+/* It waits at a question. */
+static void set_playing(struct viewer *viewer, bool is_wanted)
+{
+    struct question question;
+    viewer->is_playing = is_wanted && !quiz_question(&viewer->quiz, &viewer->now, &question);
 }
 
 static bool panel_key(struct viewer *viewer, int key)
@@ -134,17 +153,13 @@ static void other_key(struct viewer *viewer, int key)
     if (key == KEY_UP || key == KEY_DOWN || key == KEY_PAGE_UP || key == KEY_PAGE_DOWN) {
         vertical_key(viewer, key);
     } else if (key == 'g' || (key >= '0' && key <= '9')) {
-        open_prompt(viewer, key);
+        open_prompt(viewer, PROMPT_PLACE, key);
     } else if (key == 'w') {
         go_to_writer(viewer);
     } else if (key == 'i') {
         viewer->intel = !viewer->intel;
     } else if (key == 'd') {
         viewer->is_flipped = !viewer->is_flipped;
-    } else if (key == 'p') {
-        viewer->is_predicting = !viewer->is_predicting;
-        if (viewer->is_predicting)
-            notify(viewer, "Predict mode: a question before each PUSH, POP, CALL, LEAVE and RET.");
     } else if ((key == KEY_ESCAPE || key == 'q') && viewer->panel != PANEL_NONE) {
         viewer->panel = PANEL_NONE;
     } else if (key == KEY_ESCAPE) {
@@ -159,15 +174,15 @@ bool viewer_key(struct viewer *viewer, int key)
     bool was_playing = viewer->is_playing;
     viewer->is_playing = false;
     viewer->notice[0] = '\0';
-    if (viewer->is_prompting) {
+    if (viewer->prompting) {
         prompt_key(viewer, key);
     } else if (key == 'q' && viewer->panel == PANEL_NONE) {
         return false;
-    } else if (key == 'a') {
-        viewer->is_playing = !was_playing;
-        viewer->is_predicting = viewer->verdict.is_shown = false;
     } else if (!predict_key(viewer, key) && !motion_key(viewer, key) && !panel_key(viewer, key)) {
-        other_key(viewer, key);
+        if (key == 'a')
+            set_playing(viewer, !was_playing);
+        else
+            other_key(viewer, key);
     }
     return true;
 }
@@ -182,6 +197,7 @@ bool viewer_silence(struct viewer *viewer, bool is_unattended)
         return false;
     else
         viewer->is_playing = false;
+    set_playing(viewer, viewer->is_playing);
     return true;
 }
 
@@ -202,8 +218,7 @@ void viewer_start(struct viewer *viewer, const struct recording *recording)
     viewer->registers_used = registers_used(&recording->map);
     viewer->selection.size = 0;
     viewer->panel = PANEL_NONE;
-    viewer->score.right = viewer->score.asked = 0;
-    viewer->verdict.is_shown = false;
-    viewer->is_predicting &= !viewer->is_playing;
+    quiz_forget(&viewer->quiz);
+    viewer->quiz.is_on &= !viewer->is_playing;
     go_to(viewer, 0);
 }

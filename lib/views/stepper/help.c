@@ -26,7 +26,7 @@ static const struct entry left_column[] = {
     {"b", "its bytes"},
     {"Esc", "select nothing"},
     {"", NULL},
-    {"p", "predict mode: a quiz"},
+    {"p P", "predict mode; start it again"},
     {"q", "go back, then quit"},
 };
 

@@ -129,7 +129,7 @@ static int draw_below_body(struct grid *grid, struct area *body, const struct vi
     struct pen measure = {.area.width = MIN(grid->columns - 2, WIDEST_MESSAGE)};
     draw_message(&measure, viewer);
     int registers = register_rows(grid, viewer);
-    int usual_rows = grid->rows >= TALL || viewer->is_predicting ? 3 : 2;
+    int usual_rows = grid->rows >= TALL || viewer->quiz.is_on ? 3 : 2;
     int rows = MAX(measure.row, usual_rows);
     struct area message = split_off(body, MIN(rows, body->height - registers - LEAST_BODY_ROWS));
     message.left = 1;

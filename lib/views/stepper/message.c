@@ -60,23 +60,37 @@ static void draw_events(struct pen *pen, const struct viewer *viewer)
     }
 }
 
+static void draw_score(struct pen *pen, const struct viewer *viewer)
+{
+    score_text(paragraph, &viewer->quiz);
+    if (!paragraph->length)
+        return;
+    text_add(paragraph, " P starts again.");
+    for (unsigned i = 0;; i++) {
+        TEXT(missed, 40);
+        if (missed_question(missed, &viewer->quiz, viewer->now.recording, i) == NO_STEP)
+            break;
+        text_printf(paragraph, "%s %s", i ? "," : " Missed:", missed->string);
+    }
+    end_paragraph(pen, STYLE_NOTE);
+}
+
 static void draw_ending(struct pen *pen, const struct viewer *viewer)
 {
     const struct recording *recording = viewer->now.recording;
     ending_sentence(paragraph, &viewer->now);
-    score_text(paragraph, &viewer->score);
     end_paragraph(pen, STYLE_STRONG);
+    draw_score(pen, viewer);
     for (unsigned i = 0; run_note(paragraph, recording, i); i++)
         end_paragraph(pen, STYLE_NOTE);
 }
 
-static void draw_question(struct pen *pen, const struct viewer *viewer,
-                          const struct question *question)
+static void draw_question(struct pen *pen, const struct question *question)
 {
     question_text(paragraph, question);
     end_paragraph(pen, STYLE_NOTE);
     for (unsigned i = 0; i < CHOICES; i++) {
-        question_choice(paragraph, viewer->now.recording, question, i);
+        guess_text(paragraph, question, &question->guesses[i]);
         if (pen->column && pen->column + 4 + string_width(paragraph->string) > pen->area.width)
             pen_start(pen, pen->row + 1, STYLE_NOTE);
         pen_write(pen, STYLE_NOTE, "[%u] ", i + 1);
@@ -87,36 +101,34 @@ static void draw_question(struct pen *pen, const struct viewer *viewer,
     pen_start(pen, pen->row + 1, STYLE_PLAIN);
 }
 
-static void draw_verdict(struct pen *pen, const struct viewer *viewer)
+static void draw_verdict(struct pen *pen, const struct verdict *verdict)
 {
-    const struct verdict *verdict = &viewer->verdict;
-    bool has_answered = verdict->choice < CHOICES;
-    bool is_right = verdict->choice == verdict->question.answer;
-    verdict_text(paragraph, viewer->now.recording, verdict);
-    end_paragraph(pen, is_right ? STYLE_GOOD : has_answered ? STYLE_BAD : STYLE_NOTE);
-
-    struct moment before;
-    moment_at(&before, viewer->now.recording, viewer->now.step - 1);
-    step_sentence(paragraph, &before, TENSE_PAST);
+    static const uint8_t styles[] = {
+        [GRADE_RIGHT] = STYLE_GOOD, [GRADE_WRONG] = STYLE_BAD, [GRADE_LOOKED] = STYLE_NOTE};
+    verdict_text(paragraph, verdict);
+    end_paragraph(pen, styles[verdict->grade]);
+    step_sentence(paragraph, &verdict->question.before, TENSE_PAST);
     end_paragraph(pen, STYLE_STRONG);
 }
 
 void draw_message(struct pen *pen, const struct viewer *viewer)
 {
     struct question question;
-    if (viewer->verdict.is_shown) {
-        draw_verdict(pen, viewer);
+    if (viewer->quiz.verdict.is_shown) {
+        draw_verdict(pen, &viewer->quiz.verdict);
     } else if (viewer->describes_selection && viewer->selection.size) {
         describe_selection(paragraph, viewer);
         end_paragraph(pen, STYLE_STRONG);
-    } else if (viewer_question(viewer, &question)) {
-        draw_question(pen, viewer, &question);
+    } else if (quiz_question(&viewer->quiz, &viewer->now, &question)) {
+        draw_question(pen, &question);
         draw_events(pen, viewer);
     } else if (viewer->now.step == viewer->now.recording->steps) {
         draw_ending(pen, viewer);
         draw_events(pen, viewer);
     } else {
         draw_events(pen, viewer);
+        return_sentence(paragraph, &viewer->now);
+        end_paragraph(pen, STYLE_GOOD);
         text_add(paragraph, "► ");
         step_sentence(paragraph, &viewer->now, TENSE_PRESENT);
         end_paragraph(pen, STYLE_STRONG);

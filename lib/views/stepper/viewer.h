@@ -4,7 +4,7 @@
  * why going forward and back again gives the very same screen. */
 #pragma once
 
-#include "lib/explain/predict.h"
+#include "lib/explain/quiz.h"
 #include "lib/scene/band.h"
 #include "lib/views/screen/keys.h"
 
@@ -28,7 +28,7 @@ struct selection {
 
 struct viewer {
     /* These carry over from one program to the next. */
-    bool intel, is_flipped, is_predicting, is_playing, has_menu;
+    bool intel, is_flipped, is_playing, has_menu;
 
     struct moment now;
     struct frame innermost;
@@ -41,20 +41,12 @@ struct viewer {
     int scroll, scroll_limit; /* of the panel; drawing it sets the limit */
     bool has_scrolled;        /* at this step; until then the source follows the marked line */
 
-    bool is_prompting;
+    enum { PROMPT_NONE, PROMPT_PLACE, PROMPT_ANSWER } prompting;
     struct editor prompt;
     char notice[256]; /* in place of the key hints, until the next key */
 
-    struct score score;
-    struct verdict verdict;
+    struct quiz quiz; /* it stays on from one program to the next */
 };
-
-/* The question that predict mode has open; false if there is none. */
-static inline bool viewer_question(const struct viewer *viewer, struct question *question)
-{
-    return viewer->is_predicting && !viewer->verdict.is_shown &&
-           question_at(question, &viewer->now);
-}
 
 /* controls.c */
 void viewer_start(struct viewer *viewer, const struct recording *recording);

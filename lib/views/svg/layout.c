@@ -7,18 +7,22 @@
 #define LABEL_LINES     3
 #define VALUE_COLUMNS   42 /* docs/pictures.md states these two */
 #define VALUE_LINES     5
+#define SLIDE_LINES     3
 #define LEAST_COLUMNS   20 /* of a box */
 #define HEADING_COLUMNS 56
 #define MOST_ELEMENTS   5
 #define BAND_SPACE      14 /* between bands that are not neighbours in memory */
+#define GAP_SPACE       5  /* for rows that are left out */
 #define FIRST_LANE      20
 #define LANE_WIDTH      10
 
-void write_row(struct row_lines *lines, const struct row *row, bool intel)
+void write_row(struct row_lines *lines, const struct layout *layout, const struct row *row)
 {
+    bool intel = layout->intel;
     *lines = (struct row_lines){0};
     row_tag(TEXT_IN(lines->tag), row);
-    row_place(TEXT_IN(lines->place), row);
+    if (layout->has_places || row->kind == ROW_HELD)
+        row_place(TEXT_IN(lines->place), row);
     row_offset(TEXT_IN(lines->offset), row);
     row_note(TEXT_IN(lines->note), row);
     TEXT(words, WORDS_SIZE);
@@ -26,39 +30,40 @@ void write_row(struct row_lines *lines, const struct row *row, bool intel)
     lines_wrap(TEXT_IN(lines->label), words, LABEL_COLUMNS, LABEL_LINES);
     struct text *value = TEXT_IN(lines->value);
     lines->has_value = row_value(words, row);
-    lines_wrap(value, words, row->kind == ROW_HEADING ? HEADING_COLUMNS : VALUE_COLUMNS,
-               VALUE_LINES);
+    lines_wrap(value, words, row->kind == ROW_HEADING ? HEADING_COLUMNS : layout->value_columns,
+               layout->is_slide ? SLIDE_LINES : VALUE_LINES);
 
     /* Like the rest of the picture, code has its lowest address at the bottom. */
     unsigned count = 0;
     while (row_code(words, row, count, intel))
         count++;
     for (text_truncate(words, 0); count-- && row_code(words, row, count, intel);)
-        lines_wrap(value, words, 2 * VALUE_COLUMNS, 1);
+        lines_wrap(value, words, layout->is_slide ? layout->value_columns : 2 * VALUE_COLUMNS, 1);
 }
 
-void write_band(struct band_lines *lines, const struct band *band)
+void write_band(struct band_lines *lines, const struct layout *layout, const struct band *band)
 {
     *lines = (struct band_lines){0};
     TEXT(words, WORDS_SIZE);
     band_name(words, band);
     lines_wrap(TEXT_IN(lines->name), words, BAND_COLUMNS, 2);
     struct text *details = TEXT_IN(lines->details);
-    for (unsigned i = 0; band_detail(words, band, i); i++)
+    for (unsigned i = 0; !layout->is_slide && band_detail(words, band, i); i++)
         lines_wrap(details, words, BAND_COLUMNS, i ? 1 : 2);
 }
 
-static int lines_height(int count)
+static int lines_height(const struct layout *layout, int count)
 {
-    return count * LINE_HEIGHT + 2 * ROW_MARGIN;
+    return count * LINE_HEIGHT + 2 * layout->row_margin;
 }
 
 /* Arrows to different elements of an array need room between their heads. */
-static int heads_height(const struct scene *scene, const struct row *row)
+static int heads_height(const struct layout *layout, const struct row *row)
 {
+    const struct scene *scene = &layout->scene;
     for (uint32_t i = 0; i < scene->arrow_count && row->size > WORD; i++)
         if (scene->arrows[i].to == row && scene->arrows[i].from->target != row->address)
-            return lines_height((int)MIN(row->size / sizeof(int), MOST_ELEMENTS));
+            return lines_height(layout, (int)MIN(row->size / sizeof(int), MOST_ELEMENTS));
     return 0;
 }
 
@@ -75,18 +80,19 @@ static void widen(int *width, int least)
 static int measure_row(const struct layout *layout, const struct row *row, struct widths *widths)
 {
     struct row_lines lines;
-    write_row(&lines, row, layout->intel);
+    write_row(&lines, layout, row);
     if (row->kind == ROW_HEADING)
-        return lines_height(lines_count(lines.value)) + BAND_SPACE;
+        return lines_height(layout, lines_count(lines.value)) + BAND_SPACE;
     widen(&widths->tag, tag_width(lines.tag));
     widen(&widths->place, lines_width(&faint_font, lines.place));
     widen(&widths->offset, lines_width(&faint_font, lines.offset));
     widen(&widths->label, lines_width(&body_font, lines.label));
     widen(&widths->label, lines_width(&small_font, lines.note));
     widen(&widths->value, lines_width(&body_font, lines.value));
-    int height = heads_height(&layout->scene, row);
-    widen(&height, lines_height(lines_count(lines.label) + lines_count(lines.note)));
-    widen(&height, lines_height(lines_count(lines.value)));
+    int height = heads_height(layout, row);
+    widen(&height, lines_height(layout, lines_count(lines.label) + lines_count(lines.note)));
+    widen(&height, lines_height(layout, lines_count(lines.value)));
+    widen(&height, 2 * END_OFFSET * (row_spread(&layout->scene, row) + 1));
     return height;
 }
 
@@ -95,10 +101,10 @@ static void place_band(struct layout *layout, const struct band *band, struct wi
 {
     struct stretch *rows = &layout->rows[band->rows - layout->scene.rows];
     struct band_lines lines;
-    write_band(&lines, band);
+    write_band(&lines, layout, band);
     widen(&widths->name, lines_width(&name_font, lines.name));
     widen(&widths->name, lines_width(&faint_font, lines.details));
-    int spare = lines_height(lines_count(lines.name) + lines_count(lines.details));
+    int spare = lines_height(layout, lines_count(lines.name) + lines_count(lines.details));
     for (uint32_t i = 0; i < band->count; i++) {
         rows[i].height = measure_row(layout, &band->rows[i], widths);
         spare -= rows[i].height;
@@ -107,19 +113,18 @@ static void place_band(struct layout *layout, const struct band *band, struct wi
     for (uint32_t i = 0; i < band->count; i++) {
         int share = MAX(spare, 0) / (int)(band->count - i);
         spare -= share;
+        layout->height += band->rows[i].marks & MARK_AFTER_GAP ? GAP_SPACE : 0;
         rows[i] = (struct stretch){layout->height, rows[i].height + share};
         layout->height += rows[i].height;
     }
 }
 
-void layout_build(struct layout *layout, const struct moment *moment, bool intel)
+static void place_all(struct layout *layout)
 {
-    struct widths widths = {.place = lines_width(&faint_font, "address"),
+    struct widths widths = {.place = lines_width(&faint_font, layout->has_places ? "address" : ""),
                             .offset = lines_width(&faint_font, "offset"),
                             .value = font_width(&body_font, LEAST_COLUMNS)};
-    struct scene *scene = &layout->scene;
-    scene_build(scene, moment, GLOBALS_JOINED);
-    layout->intel = intel;
+    const struct scene *scene = &layout->scene;
     layout->height = 0;
     for (uint32_t i = 0; i < scene->band_count; i++)
         place_band(layout, &scene->bands[i], &widths);
@@ -130,6 +135,23 @@ void layout_build(struct layout *layout, const struct moment *moment, bool intel
     layout->box = layout->label + GAP;
     layout->box_end = layout->box + GAP + widths.value + GAP;
     layout->end = scene->lane_count ? lane_x(layout, scene->lane_count - 1) : layout->box_end;
+}
+
+/* A slide that is too wide first wraps its values a little, and then gives up the addresses. */
+void layout_build(struct layout *layout)
+{
+    pen_is_large = layout->is_slide;
+    layout->row_margin = layout->is_slide ? 2 : 4;
+    for (int try = 0; try < 2; try++) {
+        layout->has_places = try == 0;
+        layout->value_columns = VALUE_COLUMNS + 1;
+        while (--layout->value_columns >= (try ? LEAST_COLUMNS : VALUE_COLUMNS * 4 / 5)) {
+            place_all(layout);
+            if (!layout->is_slide || layout->end + MARGIN <= SLIDE_WIDTH)
+                return;
+        }
+    }
+    layout->value_columns++;
 }
 
 struct stretch row_stretch(const struct layout *layout, const struct row *row)
@@ -147,7 +169,7 @@ int row_level(const struct layout *layout, const struct row *row, word_t address
     struct stretch stretch = row_stretch(layout, row);
     if (row->size <= WORD)
         return stretch.top + stretch.height / 2;
-    int lowest = stretch.top + stretch.height - lines_height(1) / 2;
-    uint64_t span = (uint64_t)(lowest - stretch.top - ROW_MARGIN);
+    int lowest = stretch.top + stretch.height - lines_height(layout, 1) / 2;
+    uint64_t span = (uint64_t)(lowest - stretch.top - layout->row_margin);
     return lowest - (int)((address - row->address) * span / row->size);
 }

@@ -9,12 +9,18 @@
 
 #define MARGIN     16
 #define GAP        10
-#define ROW_MARGIN 4 /* above and below a row's lines */
+#define END_OFFSET 5 /* for each unit of an arrow's shift */
+
+/* docs/pictures.md states what follows from this: 13 units of it are 14.2 of a slide's 960 points.
+ */
+#define SLIDE_WIDTH  880
+#define SLIDE_HEIGHT 495
 
 /* As large as a scene: keep it static. */
 struct layout {
     struct scene scene;
-    bool intel;
+    bool intel, is_slide, has_places;
+    int value_columns, row_margin; /* the margin is above and below a row's lines */
     int tag, place, offset, label, box, box_end, end; /* right edges, except for `box` */
     int height;
     struct stretch {
@@ -32,9 +38,10 @@ struct band_lines {
     char name[WORDS_SIZE], details[4 * WORDS_SIZE];
 };
 
-void layout_build(struct layout *layout, const struct moment *moment, bool intel);
-void write_row(struct row_lines *lines, const struct row *row, bool intel);
-void write_band(struct band_lines *lines, const struct band *band);
+/* Takes `scene`, `intel` and `is_slide`, and sets the rest. */
+void layout_build(struct layout *layout);
+void write_row(struct row_lines *lines, const struct layout *layout, const struct row *row);
+void write_band(struct band_lines *lines, const struct layout *layout, const struct band *band);
 
 struct stretch row_stretch(const struct layout *layout, const struct row *row);
 int lane_x(const struct layout *layout, unsigned lane);

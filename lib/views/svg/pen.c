@@ -27,14 +27,21 @@ const struct font alarm_font = {13, "fill='" ALARM "'" BOLD};
 const struct font small_alarm_font = {11, "fill='" ALARM "'" BOLD};
 static const struct font tag_font = {12, "fill='" PAPER "'" BOLD};
 
+bool pen_is_large;
+
+static int size_of(const struct font *font)
+{
+    return MAX(font->size, pen_is_large ? body_font.size : 0);
+}
+
 int font_width(const struct font *font, int columns)
 {
-    return (columns * font->size * COLUMN_WIDTH + 999) / 1000;
+    return (columns * size_of(font) * COLUMN_WIDTH + 999) / 1000;
 }
 
 int font_columns(const struct font *font, int width)
 {
-    return width * 1000 / (font->size * COLUMN_WIDTH);
+    return width * 1000 / (size_of(font) * COLUMN_WIDTH);
 }
 
 /* Moves past one character. What XML cannot hold counts as the replacement character. */
@@ -126,7 +133,7 @@ int svg_text(struct text *svg, int x, int y, const struct font *font, enum ancho
     static const char *const anchors[] = {"", " text-anchor='middle'", " text-anchor='end'"};
     for (; *lines; lines += *lines == '\n', y += LINE_HEIGHT) {
         text_printf(svg, "<text x='%d' y='%d' font-size='%d' %s%s xml:space='preserve'>", x,
-                    y + (font->size + 1) / 3, font->size, font->looks, anchors[anchor]);
+                    y + (size_of(font) + 1) / 3, size_of(font), font->looks, anchors[anchor]);
         lines = svg_escape(svg, lines);
         text_add(svg, "</text>\n");
     }

@@ -24,6 +24,8 @@ struct font {
 extern const struct font title_font, name_font, body_font, faint_font, small_font, alarm_font,
     small_alarm_font;
 
+extern bool pen_is_large; /* no font is then smaller than the body's */
+
 enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END };
 
 int font_width(const struct font *font, int columns);

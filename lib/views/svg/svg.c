@@ -2,15 +2,17 @@
  * so that it can stand alone on a slide. */
 #include "lib/explain/finding.h"
 #include "lib/explain/names.h"
+#include "lib/scene/code.h"
 #include "lib/views/report.h"
 #include "lib/views/svg/layout.h"
 #include "lib/views/svg/pen.h"
 
-#define BEND       5
-#define END_OFFSET 5 /* from a row's middle, where one arrow arrives and another leaves */
+#define BEND 5
 
 #define OUTLINE " stroke='" INK "'"
 #define FONTS   "'DejaVu Sans Mono', Menlo, Consolas, 'Liberation Mono', monospace"
+
+static struct layout layout;
 
 /* Where the next line goes. Each caption moves `y` below itself. */
 struct column {
@@ -20,6 +22,7 @@ struct column {
 
 #define PROSE_SIZE      2048
 #define PARAGRAPH_LINES 8
+#define SLIDE_FINDINGS  3 /* named; only the first is told in full */
 #define PARAGRAPH_SPACE 6
 #define SAMPLE_INDENT   4
 #define SAMPLE_LENGTH   32
@@ -62,15 +65,36 @@ static void add_moment(struct text *words, const struct moment *moment, bool int
     text_add_char(words, '.');
 }
 
+/* The line that did the damage, or else the one that runs. A lone brace would say nothing. */
+static void add_line(struct text *words, const struct moment *moment)
+{
+    const struct map *map = &moment->recording->map;
+    const struct map_instruction *blamed = blamed_instruction(moment);
+    const struct map_instruction *at = blamed ? blamed : moment->instruction;
+    if (!add_source_line(words, map, at, PROSE_SIZE))
+        return;
+    const char *line = map_source_line(map, at->file, at->line);
+    while (line && *line == ' ')
+        line++;
+    if (!line || (strcmp(line, "{") != 0 && strcmp(line, "}") != 0))
+        return;
+    text_truncate(words, words->length - 1);
+    text_add(words, *line == '{'                              ? "the start of "
+                    : at->line == function_end(map, at)->line ? "the end of "
+                                                              : "the end of a block in ");
+    add_map_string(words, map, map->functions[at->function].name);
+}
+
 static void caption_above(struct column *column, const struct moment *moment, bool intel)
 {
     TEXT(words, PROSE_SIZE);
     caption_title(words, &moment->recording->map);
     write_words(column, &title_font, 2, words);
     column->y += PARAGRAPH_SPACE;
-    add_source_line(words, &moment->recording->map, moment->instruction, PROSE_SIZE);
+    add_line(words, moment);
     write_words(column, &faint_font, 1, words);
-    add_moment(words, moment, intel);
+    if (!layout.is_slide || !moment->instruction)
+        add_moment(words, moment, intel);
     write_words(column, &faint_font, 2, words);
 }
 
@@ -116,7 +140,14 @@ static void explain_rows(struct column *column, const struct scene *scene)
     }
     if (has_overrun)
         explain_overrun(column);
-    TEXT(words, 100);
+    TEXT(words, 200);
+    if (scene->trimmed_rows)
+        text_printf(words, "Gaps: %u row%s left out", scene->trimmed_rows,
+                    scene->trimmed_rows == 1 ? "" : "s");
+    if (scene->trimmed_frames)
+        text_printf(words, ", with %u whole frame%s", scene->trimmed_frames,
+                    scene->trimmed_frames == 1 ? "" : "s");
+    text_add(words, scene->trimmed_rows ? ". " : "");
     if (has_cfa)
         text_printf(words, "cfa is where %s was before the frame's CALL.", register_name(REG_SP));
     write_words(column, &faint_font, 2, words);
@@ -136,7 +167,7 @@ static void caption_below(struct column *column, const struct scene *scene, bool
     if (scene->arrow_count)
         draw_key(column, scene);
     explain_rows(column, scene);
-    for (uint32_t i = 0; i < recording->findings.count; i++) {
+    for (uint32_t i = 0, told = 0; i < recording->findings.count; i++) {
         const struct finding *finding = &recording->findings.list[i];
         uint32_t step = finding_moment(finding);
         if (step != NO_STEP && step != scene->moment->step)
@@ -147,11 +178,12 @@ static void caption_below(struct column *column, const struct scene *scene, bool
                     step == NO_STEP ? ", after the recording" : "");
         write_words(column, &alarm_font, 1, words);
         finding_message(words, recording, finding, intel);
-        write_words(column, &body_font, PARAGRAPH_LINES, words);
+        if (!layout.is_slide || !told)
+            write_words(column, &body_font, PARAGRAPH_LINES, words);
+        if (++told == SLIDE_FINDINGS && layout.is_slide)
+            break;
     }
 }
-
-static struct layout layout;
 
 static const char *box_fill(const struct row *row)
 {
@@ -210,8 +242,8 @@ static void draw_remark(struct text *svg, const struct row *row, const struct ro
 
 static void draw_heading(struct text *svg, const struct row *row, const struct row_lines *lines)
 {
-    svg_text(svg, MARGIN, first_line(row, lines_count(lines->value)) + ROW_MARGIN, &name_font,
-             ANCHOR_START, lines->value);
+    svg_text(svg, MARGIN, first_line(row, lines_count(lines->value)) + layout.row_margin,
+             &name_font, ANCHOR_START, lines->value);
 }
 
 static void draw_row(struct text *svg, const struct row *row, const struct row_lines *lines)
@@ -245,17 +277,17 @@ static void draw_band(struct text *svg, const struct band *band, bool is_shaded)
     struct stretch last = row_stretch(&layout, &band->rows[band->count - 1]);
     int top = row_stretch(&layout, band->rows).top, bottom = last.top + last.height;
     struct band_lines heading;
-    write_band(&heading, band);
+    write_band(&heading, &layout, band);
     text_add(svg, "<g class='band'>\n");
     if (*heading.name)
         svg_box(svg, MARGIN, top, layout.box_end - MARGIN, bottom - top,
                 is_shaded ? "fill='#f1f2f4' stroke='" RULE "'" : "fill='none' stroke='" RULE "'");
-    int y = top + ROW_MARGIN + LINE_HEIGHT / 2;
+    int y = top + layout.row_margin + LINE_HEIGHT / 2;
     y = svg_text(svg, MARGIN + GAP, y, &name_font, ANCHOR_START, heading.name);
     svg_text(svg, MARGIN + GAP, y, &faint_font, ANCHOR_START, heading.details);
     for (const struct row *row = band->rows; row < band->rows + band->count; row++) {
         struct row_lines lines;
-        write_row(&lines, row, layout.intel);
+        write_row(&lines, &layout, row);
         (has_box(row)              ? draw_row
          : row->kind == ROW_REMARK ? draw_remark
                                    : draw_heading)(svg, row, &lines);
@@ -272,8 +304,8 @@ static void draw_band(struct text *svg, const struct band *band, bool is_shaded)
 /* There is no text on the right of the boxes, so an arrow crosses none. */
 static void draw_arrow(struct text *svg, const struct arrow *arrow)
 {
-    int edge = layout.box_end, from = first_line(arrow->from, 1) - arrow->leaves_high * END_OFFSET;
-    int to = row_level(&layout, arrow->to, arrow->from->target) + arrow->arrives_low * END_OFFSET;
+    int edge = layout.box_end, from = first_line(arrow->from, 1) + arrow->from_shift * END_OFFSET;
+    int to = row_level(&layout, arrow->to, arrow->from->target) + arrow->to_shift * END_OFFSET;
     int bend = MIN(BEND, MAX(to - from, from - to) / 2), down = to > from ? bend : -bend;
     TEXT(route, 100);
     text_printf(route, "H%dq%d 0 %d %dV%dq0 %d %d %dH%d", lane_x(&layout, arrow->lane) - bend, bend,
@@ -285,7 +317,7 @@ static void draw_scene(struct text *svg, int top)
 {
     int y = -LINE_HEIGHT / 2 - 2;
     text_printf(svg, "<g transform='translate(0 %d)'>\n", top);
-    svg_text(svg, layout.place, y, &small_font, ANCHOR_END, "address");
+    svg_text(svg, layout.place, y, &small_font, ANCHOR_END, layout.has_places ? "address" : "");
     svg_text(svg, layout.offset, y, &small_font, ANCHOR_END, "offset");
     svg_text(svg, (layout.box + layout.box_end) / 2, y, &small_font, ANCHOR_MIDDLE,
              "↓ the stack grows down");
@@ -308,25 +340,55 @@ static int draw_body(struct text *svg)
     return column.y + MARGIN;
 }
 
-/* The file begins with its height, which a first drawing into nothing finds out. */
-void svg_draw(struct text *out, const struct moment *moment, bool intel)
+/* The file begins with its size, which a drawing into nothing finds out. */
+static int measure(void)
 {
     TEXT(nothing, 1);
+    layout_build(&layout);
+    return draw_body(nothing);
+}
+
+/* Returns the height. */
+static int fit_slide(void)
+{
+    enum { MOST_ROWS = SLIDE_HEIGHT / LINE_HEIGHT };
+    if (layout.scene.row_count > MOST_ROWS)
+        scene_trim(&layout.scene, MOST_ROWS);
+    while ((measure() > SLIDE_HEIGHT || layout.end + MARGIN > SLIDE_WIDTH) &&
+           layout.scene.row_count > 1)
+        scene_trim(&layout.scene, MOST_ROWS);
+    return measure();
+}
+
+/* A slide is the smallest of its shape that holds the picture, so a small one gets larger type. */
+void svg_draw(struct text *out, const struct recording *recording, const struct focus *focus,
+              bool intel, bool is_slide)
+{
+    struct moment moment;
     TEXT(title, 4 * WORDS_SIZE);
-    caption_title(title, &moment->recording->map);
-    layout_build(&layout, moment, intel);
-    int width = layout.end + MARGIN, height = draw_body(nothing);
+    caption_title(title, &recording->map);
+    moment_at(&moment, recording, focus->step);
+    scene_build(&layout.scene, &moment, focus->globals);
+    layout.intel = intel;
+    layout.is_slide = is_slide;
+    int height = is_slide ? fit_slide() : measure(), width = layout.end + MARGIN;
+    if (is_slide) {
+        int unit = MAX((width + 15) / 16, (height + 8) / 9);
+        width = 16 * unit;
+        height = 9 * unit;
+    }
+    int left = (layout.end + MARGIN - width) / 2;
     text_printf(out,
                 "<?xml version='1.0' encoding='UTF-8'?>\n"
                 "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%d' height='%d' "
-                "viewBox='0 0 %d %d' font-family=\"" FONTS "\">\n<title>The stack of ",
-                width, height, width, height);
+                "viewBox='%d 0 %d %d' font-family=\"" FONTS "\">\n<title>The stack of ",
+                is_slide ? 1280 : width, is_slide ? 720 : height, left, width, height);
     svg_escape(out, title->string);
     text_add(out, "</title>\n<defs><pattern id='hatch' width='7' height='7' "
                   "patternUnits='userSpaceOnUse' patternTransform='rotate(45)'>"
                   "<rect width='7' height='7' fill='" PAPER "'/>"
                   "<rect width='1' height='7' fill='#d3d6db'/></pattern></defs>\n");
-    svg_box(out, 0, 0, width, height, "fill='" PAPER "'");
+    svg_box(out, left, 0, width, height, "fill='" PAPER "'");
     draw_body(out);
     text_add(out, "</svg>\n");
 }

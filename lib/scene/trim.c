@@ -1,0 +1,101 @@
+/* What a picture can best do without, where it has too little room. */
+#include "lib/scene/scene.h"
+
+/* From what goes first. The rows of the first two go all at once, so that what is left looks
+ * regular; the others go one by one, from the outermost frame in. */
+enum weight {
+    WEIGHT_FILLER,
+    WEIGHT_HOUSEKEEPING,
+    WEIGHT_COPY, /* what a register was given */
+    WEIGHT_OUTER_LINK,
+    WEIGHT_OUTER_VARIABLE,
+    WEIGHT_POINTER, /* either end of one */
+    WEIGHT_OUTLINE, /* a return address or a remark: what shows that a frame is there */
+    WEIGHT_INNERMOST,
+    WEIGHT_ESSENTIAL,
+    WEIGHT_GONE,
+};
+
+static enum weight weight_of(const struct row *row)
+{
+    const struct slot *slot = &row->slot;
+    if (row->marks & (MARK_DAMAGED | MARK_STACK_POINTER))
+        return WEIGHT_ESSENTIAL;
+    if (row->marks & (MARK_OVERRUN | BOUNDS_MARKS))
+        return WEIGHT_INNERMOST;
+    if (row->kind == ROW_HELD)
+        return row->held.kind == HELD_VARIABLE ? WEIGHT_INNERMOST : WEIGHT_COPY;
+    if (row->kind != ROW_SLOT)
+        return has_box(row) ? WEIGHT_POINTER : WEIGHT_OUTLINE;
+    if (slot->kind == SLOT_PADDING && slot->detail == DETAIL_NONE)
+        return WEIGHT_FILLER;
+    if (row->band->frame.is_innermost && slot->kind != SLOT_TEMPORARY)
+        return WEIGHT_INNERMOST;
+    if (slot->kind == SLOT_RETURN_ADDRESS)
+        return WEIGHT_OUTLINE;
+    if (slot->variable || slot->kind == SLOT_ARGUMENT || slot->kind == SLOT_TRAMPOLINE)
+        return WEIGHT_OUTER_VARIABLE;
+    return row->marks & MARK_LINK ? WEIGHT_OUTER_LINK : WEIGHT_HOUSEKEEPING;
+}
+
+static void weigh(const struct scene *scene, uint8_t *weights)
+{
+    for (uint32_t i = 0; i < scene->row_count; i++)
+        weights[i] = weight_of(&scene->rows[i]);
+    for (const struct arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
+         arrow++) {
+        uint8_t *from = &weights[arrow->from - scene->rows],
+                *to = &weights[arrow->to - scene->rows];
+        if (*from > WEIGHT_HOUSEKEEPING && !(arrow->from->marks & MARK_LINK)) {
+            *from = MAX(*from, WEIGHT_POINTER);
+            *to = MAX(*to, WEIGHT_POINTER);
+        }
+    }
+}
+
+static void close_up(struct scene *scene, const uint8_t *weights)
+{
+    struct band *kept = scene->bands;
+    unsigned gap = 0;
+    scene->row_count = 0;
+    for (const struct band *band = scene->bands; band < scene->bands + scene->band_count; band++) {
+        const struct row *row = band->rows, *end = row + band->count;
+        *kept = *band;
+        kept->rows = scene->rows + scene->row_count;
+        for (kept->count = 0; row < end; row++) {
+            if (weights[row - scene->rows] == WEIGHT_GONE) {
+                gap = MARK_AFTER_GAP;
+                scene->trimmed_rows++;
+                continue;
+            }
+            struct row *moved = &kept->rows[kept->count++];
+            *moved = *row;
+            moved->band = kept;
+            moved->marks |= gap;
+            gap = 0;
+        }
+        scene->row_count += kept->count;
+        scene->trimmed_frames += !kept->count && kept->kind == BAND_FRAME;
+        kept += kept->count > 0;
+    }
+    scene->band_count = (uint32_t)(kept - scene->bands);
+}
+
+void scene_trim(struct scene *scene, uint32_t most)
+{
+    static uint8_t weights[SCENE_ROWS];
+    weigh(scene, weights);
+    uint32_t left = scene->row_count;
+    most = MIN(most, left - 1);
+    for (enum weight weight = 0; left > most; weight++) {
+        for (uint32_t i = 0; i < scene->row_count && (left > most || weight <= WEIGHT_HOUSEKEEPING);
+             i++) {
+            if (weights[i] == weight) {
+                weights[i] = WEIGHT_GONE;
+                left--;
+            }
+        }
+    }
+    close_up(scene, weights);
+    scene_join(scene);
+}

@@ -1,0 +1,127 @@
+"""The page under a mouse and a finger: predict mode, folds, selection and a phone's screen."""
+
+import re
+
+from pages import PHONE, PROGRAMS, browser, chromium, frames, of_type, recorded, rows  # noqa: F401
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.keys import Keys
+
+OPENING = PROGRAMS / "opening.c", "-m64"
+
+
+def choice(seen, is_wanted):
+    """The selector of the first choice whose value is wanted."""
+    number = next(text[0] for text in seen["choices"] if is_wanted(text.split()[1]))
+    return f"#choices :nth-child({number})"
+
+
+def focus(browser):
+    return browser.run("return document.activeElement.textContent")
+
+
+def is_in_view(browser, selector, pane="html"):
+    inner, outer = browser.box(selector), browser.box(pane)
+    bottom = min(outer["bottom"], browser.run("return innerHeight"))
+    return inner["height"] > 0 and outer["top"] <= inner["top"] and inner["bottom"] <= bottom + 1
+
+
+def test_predict_mode_teaches_and_keeps_an_honest_score(browser, recorded):
+    path, log = recorded("swap", "-m32")
+    esp = [int(step["regs"]["esp"], 16) for step in of_type(log, "step")]
+    browser.open(path, "#step=1")
+    seen = browser.click("[data-key=p]")
+    assert (seen["n"], seen["sentence"]) == (3, "What will esp be after this CALL?")
+    assert "waits" in browser.click("[data-key=a]")["message"]
+
+    upward = f"{esp[3] + 4:x}"
+    button = browser.driver.find_element("css selector", choice(seen, upward.__eq__))
+    ActionChains(browser.driver).double_click(button).perform()
+    seen = browser.see()
+    assert seen["verdict"].startswith(
+        f"Wrong: esp is now {esp[4]:x}, not {upward}. That is the wrong direction")
+    assert seen["n"] == 4 and seen["sentence"].startswith("CALL pushed the return address")
+    assert browser.text("#choices .wrong").endswith(upward)
+    assert focus(browser) == "next question"
+    assert browser.press(Keys.ENTER)["sentence"].endswith("?")
+
+    browser.press(Keys.RIGHT, Keys.LEFT)
+    assert "before looking" in browser.press("=0", Keys.ENTER)["verdict"]
+    seen = browser.press(Keys.END)
+    assert browser.text("#result") == "You got 0 of 1 right, and looked at 1 more. Missed:"
+    assert browser.click("#missed button")["n"] == 3
+
+    for typed in f"{esp[4]:x}", f"0X{esp[4]:X}", f"={esp[4]}":
+        assert browser.click("[data-key=P]")["n"] == 0
+        browser.press("g3", Keys.ENTER)
+        ActionChains(browser.driver).send_keys(typed, Keys.ENTER).perform()
+        assert browser.see()["verdict"] == f"Right: esp is now {esp[4]:x}.", typed
+        assert browser.text("#score") == "score 1/1"
+
+
+def test_play_turns_into_pause_and_stops_at_a_question(browser, recorded):
+    browser.open(recorded("swap", "-m32")[0])
+    browser.press("p", Keys.RIGHT, Keys.RIGHT, Keys.RIGHT)
+    browser.run("const real = setTimeout; window.held = [];"
+                "window.setTimeout = (act, time) => time > 1000 ? held.push(act) : real(act, time)")
+    assert browser.click("[data-key=a]")["n"] == 2
+    assert browser.text("[data-key=a]") == "pause"
+    browser.run("while (held.length) held.pop()()")
+    assert (browser.see()["n"], browser.text("[data-key=a]")) == (3, "play")
+
+
+def test_folds_and_long_values_open(browser, recorded):
+    browser.open(recorded(*OPENING, show="summary")[0])
+    folded = browser.press("gfact", Keys.ENTER, "c" * 11)
+    assert "frames left out" in folded["remarks"][0] and len(frames(folded)) < 13
+    browser.run("document.querySelector('#stack-view').scrollTop = 0")
+    opened = browser.click(".fold")
+    assert [band["name"] for band in frames(opened)] == ["main"] + ["fact"] * 12
+    assert [row["value"] for row in rows(opened, "arg int n")][:11] == [
+        str(n) for n in range(12, 1, -1)]
+    assert len(frames(browser.click("[data-key=u]"))) == len(frames(folded))
+
+    (big,) = rows(folded, "int big[10][10]")
+    assert "..." in big["value"]
+    browser.run("document.querySelector('#stack-view').scrollTop = 0")
+    whole = browser.click(f"#slot-0x{big['address']}")["detail"]
+    assert re.findall(r"\b1\d\d\d\b", whole.partition("{")[2]) == [
+        str(1000 + i) for i in range(100)]
+
+    assert browser.press("ffff")["returned"] == "fact returned 24 in rax."
+    assert is_in_view(browser, ".row.top", "#stack-view"), "a selection holds the stack back"
+    assert "small[0] = 0" in browser.press("x")["source"]
+    assert "strcpy(small" in browser.text("#source .blamed")
+    assert "strcpy" in browser.text("#instructions .blamed")
+
+
+SMALL_CONTROLS = """
+return [...document.querySelectorAll('button, input, summary, a')].filter(node => {
+    const {width, height} = node.getBoundingClientRect();
+    return node.checkVisibility() && Math.min(width, height) < 44;
+}).map(node => node.outerHTML);
+"""
+
+
+def test_a_phone_shows_what_matters_and_has_a_control_for_every_key(browser, recorded):
+    path, _ = recorded("recursion", "-m64")
+    browser.open(path, "#moment", **PHONE)
+    assert is_in_view(browser, ".row.top", "#stack-view") and is_in_view(browser, "#controls")
+    assert browser.run("return document.querySelector('.held .offset').innerText") == "on entry"
+    assert browser.box(".held .offset")["height"] > 0
+
+    seen = browser.tap("[data-key=p]")
+    assert f"rsp = {seen['registers']['rsp'].lstrip('0')}" in browser.text("#facts")
+    for part in "#facts", "#choices", "#instructions .current", ".row.top .address":
+        assert is_in_view(browser, part), part
+    assert browser.run(SMALL_CONTROLS) == []
+    assert browser.tap("#choices button")["verdict"]
+
+    browser.tap(".row.top")
+    browser.tap("#more")
+    assert browser.run(SMALL_CONTROLS) == []
+    without = browser.run(
+        "return [...document.querySelectorAll('#keys dt')].map(key => key.textContent).filter(key =>"
+        " ![...document.querySelectorAll('button')]"
+        "  .some(button => button.checkVisibility() && button.title.endsWith(`(${key})`)))")
+    assert without == ["X", "x", "g", "u"], "there is no finding and no fold, and g is a field"
+    assert browser.tap("[data-key=F]")["n"] < seen["n"]

@@ -1,0 +1,94 @@
+/* Predict mode, at every step of the real recordings. */
+#include "lib/explain/quiz.h"
+#include "tests/unit/looking.h"
+
+static struct quiz quiz;
+
+static enum grade answer(const struct moment *moment, const char *format, word_t value)
+{
+    TEXT(typed, 40);
+    text_printf(typed, format, value);
+    quiz_forget(&quiz);
+    quiz.is_on = true;
+    assert_int_equal(quiz_answer(&quiz, moment, typed->string, fresh_text()), moment->step + 1);
+    verdict_text(fresh_text(), &quiz.verdict);
+    return quiz.verdict.grade;
+}
+
+static word_t what_the_machine_did(const struct question *question)
+{
+    struct moment after;
+    moment_at(&after, question->before.recording, question->before.step + 1);
+    if (question->subject == SUBJECT_NEW_SLOT)
+        return moment_word(&after, question->before.state.general[REG_SP] - WORD);
+    if (question->subject == SUBJECT_DESTINATION)
+        return after.state.pc;
+    return after.state.general[question->subject == SUBJECT_STACK_POINTER ? REG_SP : REG_BP];
+}
+
+static unsigned subjects;
+
+static void check_question(const struct moment *moment)
+{
+    struct question question;
+    if (!question_at(&question, moment))
+        return;
+    subjects |= 1u << question.subject;
+    word_t truth = what_the_machine_did(&question);
+    unsigned right = 0;
+    for (unsigned i = 0; i < CHOICES; i++) {
+        word_t value = question.guesses[i].value;
+        bool is_right = answer(moment, "%" PRIuWORD, i + 1) == GRADE_RIGHT;
+        right += is_right;
+        assert_int_equal(is_right, value == truth);
+        assert_int_equal(is_right, !strstr(words, ". That is "));
+        if (value - 1 < CHOICES)
+            assert_int_equal(value, i + 1);
+    }
+    assert_int_equal(right, 1);
+    assert_int_equal(answer(moment, " 0x%" PRIxWORD " ", truth), GRADE_RIGHT);
+    assert_int_equal(answer(moment, "%" PRIxWORD, truth), GRADE_RIGHT);
+    assert_int_equal(answer(moment, "%" PRIdWORD, truth), GRADE_RIGHT);
+    assert_int_equal(answer(moment, "0x%" PRIxWORD, truth + 0x777), GRADE_WRONG);
+}
+
+static void one_choice_is_what_the_machine_did_and_the_others_are_named(void **state)
+{
+    (void)state;
+    at_every_step(check_question);
+    assert_int_equal(subjects, 15);
+}
+
+static void only_a_first_answer_before_looking_counts(void **state)
+{
+    (void)state;
+    struct moment now = *look_at("swap", "0");
+    quiz_move(&quiz, &now, quiz_restart(&quiz, &now));
+    static const char *const unreadable[] = {"", "0x", "-", "esp", "123456789abcdef01"};
+    for (unsigned i = 0; i < COUNT_OF(unreadable); i++)
+        assert_int_equal(quiz_answer(&quiz, &now, unreadable[i], fresh_text()), NO_STEP);
+    for (unsigned try = 0; try < 2; try++) {
+        quiz_move(&quiz, &now, 0);
+        quiz_move(&quiz, &now, quiz_answer(&quiz, &now, "0x777", fresh_text()));
+        assert_int_equal(quiz.verdict.is_counted, try == 0);
+    }
+    quiz_move(&quiz, &now, quiz_go_on(&quiz, &now));
+    uint32_t second = now.step;
+    quiz_move(&quiz, &now, quiz_switch(&quiz, &now));
+    quiz_move(&quiz, &now, quiz_switch(&quiz, &now));
+    assert_int_equal(quiz_answer(&quiz, &now, "1", fresh_text()), second + 1);
+    score_text(fresh_text(), &quiz);
+    assert_string_equal(words, "You got 0 of 1 right, and looked at 1 more.");
+    assert_int_equal(missed_question(fresh_text(), &quiz, now.recording, 0), 0);
+    assert_string_equal(words, "PUSH at step 0");
+    assert_int_equal(missed_question(fresh_text(), &quiz, now.recording, 1), NO_STEP);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_choice_is_what_the_machine_did_and_the_others_are_named),
+        cmocka_unit_test(only_a_first_answer_before_looking_counts),
+    };
+    return cmocka_run_group_tests(tests, NULL, forget_recordings);
+}
