@@ -6,7 +6,8 @@
 #include "lib/explain/vla.h"
 
 #define CLAIM_LIMIT         (SLOT_LIMIT / 2 - 8)
-#define TRAMPOLINE_RANGE    4096u /* how far into a gap to look for one */
+#define VARIABLES_SHOWN     (CLAIM_LIMIT / 4) /* of too many, in each of three places */
+#define TRAMPOLINE_RANGE    4096u             /* how far into a gap to look for one */
 #define SHORTEST_TRAMPOLINE 10u
 
 static struct {
@@ -14,6 +15,10 @@ static struct {
     struct slot *list[CLAIM_LIMIT]; /* the same, highest address first */
     uint32_t count;
 } claims;
+
+struct variables {
+    const struct map_variable *first, *end;
+};
 
 static inline void claim(const struct frame *frame, struct slot slot)
 {
@@ -88,12 +93,11 @@ static void claim_variable(const struct frame *frame, const struct map_variable 
                                    .is_whole = true});
 }
 
-static void claim_variables(const struct frame *frame, bool in_scope)
+static void claim_variables(const struct frame *frame, const struct variables *variables,
+                            bool in_scope)
 {
     const struct map *map = &frame->moment->recording->map;
-    uint32_t count;
-    const struct map_variable *variables = activation_variables(&frame->activation, &count);
-    for (const struct map_variable *variable = variables; variable < variables + count;
+    for (const struct map_variable *variable = variables->first; variable < variables->end;
          variable++) {
         if ((variable->flags & (VARIABLE_ARTIFICIAL | VARIABLE_PARAMETER)) == VARIABLE_ARTIFICIAL ||
             variable_in_scope(&frame->activation, variable) != in_scope)
@@ -104,6 +108,54 @@ static void claim_variables(const struct frame *frame, bool in_scope)
         else if (variable->locations.count && !map->locations[variable->locations.first].indirect)
             claim_rows(frame, variable, variable->locations, DETAIL_OUT_OF_SCOPE);
     }
+}
+
+/* The bytes from the first of some sorted variables down to the last. */
+static struct slot fold_of(const struct frame *frame, const struct map_variable *first,
+                           const struct map_variable *end)
+{
+    struct extent top = sorted_extent(&frame->activation, first);
+    word_t low = sorted_extent(&frame->activation, end - 1).address;
+    uint32_t size = (uint32_t)(top.address + top.size - low);
+    uint32_t stamp =
+        history_stamp(&frame->moment->recording->history, frame->moment->step, low, size);
+    return (struct slot){low,
+                         size,
+                         SLOT_LOCAL,
+                         DETAIL_FOLDED,
+                         WRITTEN_MAYBE,
+                         stamp,
+                         .folded = (uint32_t)(end - first)};
+}
+
+enum { UNSORTED, HIGHEST, LATEST, LOWEST, GROUP_COUNT };
+
+/* Where there are too many variables, the highest, the lowest and those around the latest write
+ * stay, and what lies between is claimed as folded. */
+static void choose_variables(const struct frame *frame, struct variables groups[GROUP_COUNT])
+{
+    uint32_t unsorted, count;
+    const struct map_variable *first = unsorted_variables(&frame->activation, &unsorted);
+    groups[UNSORTED] = (struct variables){first, first + unsorted};
+    first = sorted_variables(&frame->activation, frame->low, frame->high, &count);
+    const struct map_variable *end = first + count;
+    if (claims.count + unsorted + count <= CLAIM_LIMIT || count <= 3 * VARIABLES_SHOWN) {
+        groups[HIGHEST] = (struct variables){first, end};
+        return;
+    }
+    const struct map_variable *middle = first + VARIABLES_SHOWN, *lowest = end - VARIABLES_SHOWN;
+    uint32_t stamp = fold_of(frame, middle, lowest).stamp;
+    uint32_t latest = FIRST_WHERE(i, (uint32_t)(lowest - middle),
+                                  fold_of(frame, middle, middle + i + 1).stamp == stamp);
+    middle += latest - latest % VARIABLES_SHOWN;
+    groups[HIGHEST] = (struct variables){first, first + VARIABLES_SHOWN};
+    groups[LATEST] = (struct variables){middle, MIN(middle + VARIABLES_SHOWN, lowest)};
+    groups[LOWEST] = (struct variables){lowest, end};
+    for (struct variables *above = &groups[HIGHEST]; above < &groups[LOWEST]; above++)
+        if (above[1].first - above->end > 1)
+            claim(frame, fold_of(frame, above->end, above[1].first));
+        else
+            above->end = above[1].first;
 }
 
 /* A trampoline may start at any byte, and its chain points into the same frame. */
@@ -158,9 +210,13 @@ void frame_slots(const struct frame *frame, struct slots *slots)
 {
     claims.count = 0;
     claim_saves(frame);
-    claim_variables(frame, true);
+    struct variables groups[GROUP_COUNT] = {0};
+    choose_variables(frame, groups);
+    for (unsigned i = 0; i < GROUP_COUNT; i++)
+        claim_variables(frame, &groups[i], true);
     claim_trampolines(frame);
-    claim_variables(frame, false);
+    for (unsigned i = 0; i < GROUP_COUNT; i++)
+        claim_variables(frame, &groups[i], false);
 
     slots->count = 0;
     word_t top = frame->high;

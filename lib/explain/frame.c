@@ -88,7 +88,7 @@ static word_t red_zone_low(const struct frame *frame, word_t sp)
         call->red_zone;
 
     uint32_t count;
-    const struct map_variable *variables = activation_variables(activation, &count);
+    const struct map_variable *variables = unsorted_variables(activation, &count);
     for (const struct map_variable *variable = variables; variable < variables + count;
          variable++) {
         const struct map_location *location = &recording->map.locations[variable->locations.first];
@@ -98,6 +98,9 @@ static word_t red_zone_low(const struct frame *frame, word_t sp)
             sp - extent.address <= RED_ZONE)
             low = MIN(low, extent.address);
     }
+    variables = sorted_variables(activation, sp - RED_ZONE, sp, &count);
+    if (count)
+        low = MIN(low, sorted_extent(activation, &variables[count - 1]).address);
     low = align_down(low, 4);
     return low < sp ? MAX(low, sp - RED_ZONE) : sp;
 }

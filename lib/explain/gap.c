@@ -5,6 +5,7 @@
 #define PIECE          4u   /* bytes that are judged together */
 #define FINE_BYTES     256u /* of a long gap, this many at each end are judged piece by piece */
 #define LOOK_AHEAD     96u  /* own steps in which a store must reach its call */
+#define KEPT_VERDICTS  1024u
 #define ARGUMENT_LIMIT (64u * WORD)
 
 /* The step that last wrote a piece. */
@@ -90,9 +91,10 @@ static bool next_own_step(const struct frame *frame, struct state_reader *reader
     return true;
 }
 
-/* Follows an own store forward, to the call that it is for. Returns false if the stack pointer has
- * passed over it since, which makes it a leftover. */
-static bool follow_store(const struct frame *frame, const struct writer *writer, struct slot *slot)
+/* Follows an own store forward, to the call that it is for. Returns the step by which the stack
+ * pointer has passed over it, which makes it a leftover; or NO_STEP. */
+static uint32_t follow_store(const struct frame *frame, const struct writer *writer,
+                             struct slot *slot)
 {
     const struct recording *recording = frame->moment->recording;
     struct state_reader reader;
@@ -101,18 +103,15 @@ static bool follow_store(const struct frame *frame, const struct writer *writer,
                        !writer_is(writer, OPERATION_PUSH) && !writer_is(writer, OPERATION_PUSH_ALL);
     for (unsigned i = 0; !in_red_zone && i < LOOK_AHEAD && next_own_step(frame, &reader); i++) {
         if (reader.state.general[REG_SP] > slot->address)
-            return reader.index > frame->moment->step;
-        if (slot->call_step != NO_STEP) {
-            if (reader.index >= frame->moment->step)
-                break;
+            return reader.index;
+        if (slot->call_step != NO_STEP)
             continue;
-        }
         const struct map_instruction *next = map_instruction_at(&recording->map, reader.state.pc);
         if (next && next->operation == OPERATION_CALL &&
             is_argument_of(frame, writer, &reader, slot->address))
             slot->call_step = reader.index;
     }
-    return true;
+    return NO_STEP;
 }
 
 /* A callee or a library wrote it: either through a pointer, or as part of its own frame. */
@@ -181,9 +180,11 @@ static unsigned pushed_register(const struct writer *writer, word_t address)
     return writer_is(writer, OPERATION_PUSH) ? writer->instruction->source : REG_NONE;
 }
 
-static void judge_own_store(const struct frame *frame, const struct writer *writer,
-                            struct slot *slot)
+/* Returns the step before which this verdict holds; 0 if it is only for this moment. */
+static uint32_t judge_own_store(const struct frame *frame, const struct writer *writer,
+                                struct slot *slot)
 {
+    uint32_t until = 0;
     const struct call *call = frame->activation.call;
     uint32_t flags = call_flags(frame->moment->recording, call);
     bool is_push = writer_is(writer, OPERATION_PUSH);
@@ -200,7 +201,8 @@ static void judge_own_store(const struct frame *frame, const struct writer *writ
     } else if (writer->instruction && writer->instruction->flags & INSTRUCTION_KEEPS_UNNAMED) {
         slot->detail = DETAIL_VARIADIC;
         slot->reg = writer->instruction->source;
-    } else if (!follow_store(frame, writer, slot) || only_makes_room) {
+    } else if ((until = follow_store(frame, writer, slot)) <= frame->moment->step ||
+               only_makes_room) {
         slot->kind = SLOT_PADDING;
     } else if (slot->call_step != NO_STEP) {
         slot->kind = SLOT_OUTGOING;
@@ -210,11 +212,13 @@ static void judge_own_store(const struct frame *frame, const struct writer *writ
     } else if (!is_push && !(flags & FUNCTION_HAS_DEBUG_INFO)) {
         slot->kind = SLOT_LOCAL;
     }
+    return until > frame->moment->step ? until : 0;
 }
 
 /* Says what `slot`, whose address, size and stamp are set, is. Returns its writer's pc if a run of
- * pieces from that instruction is one thing, as when a loop fills a buffer; else 0. */
-static word_t judge(const struct frame *frame, struct slot *slot)
+ * pieces from that instruction is one thing, as when a loop fills a buffer; else 0. A verdict that
+ * holds at other moments too sets *until. */
+static word_t judge(const struct frame *frame, struct slot *slot, uint32_t *until)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
@@ -244,11 +248,32 @@ static word_t judge(const struct frame *frame, struct slot *slot)
     slot->written = WRITTEN_YES;
     slot->float_size = float_stored_at(recording, &writer, slot->address);
     if (writer.state.call == frame->index && !writer_is(&writer, OPERATION_CALL))
-        judge_own_store(frame, &writer, slot);
+        *until = judge_own_store(frame, &writer, slot);
     else if (!was_callee_frame(frame, &writer, slot->address))
         slot->kind =
             call_flags(recording, call) & FUNCTION_HAS_DEBUG_INFO ? SLOT_TEMPORARY : SLOT_LOCAL;
     return writer_is(&writer, OPERATION_PUSH) ? 0 : writer.state.pc;
+}
+
+/* The same, with a cache: the next step has nearly the same pieces, and following each store
+ * forward again would cost far more than all the rest. */
+static word_t recall_or_judge(const struct frame *frame, struct slot *slot)
+{
+    static struct verdict {
+        uint32_t recording, call, until;
+        word_t pc;
+        struct slot slot;
+    } verdicts[KEPT_VERDICTS];
+    struct verdict *kept = &verdicts[slot->address / PIECE % KEPT_VERDICTS];
+    uint32_t recording = frame->moment->recording->number;
+    if (frame->moment->step >= kept->until || kept->recording != recording ||
+        kept->call != frame->index || kept->slot.address != slot->address ||
+        kept->slot.size != slot->size || kept->slot.stamp != slot->stamp) {
+        *kept = (struct verdict){recording, frame->index, .slot = *slot};
+        kept->pc = judge(frame, &kept->slot, &kept->until);
+    }
+    *slot = kept->slot;
+    return kept->pc;
 }
 
 static bool belongs_with(const struct slot *piece, const struct slot *above, bool same_instruction)
@@ -288,7 +313,7 @@ void label_gap(const struct frame *frame, struct slots *slots, word_t low, word_
         bottom = MAX(bottom, low);
         struct slot piece = {bottom, (uint32_t)(top - bottom), SLOT_PADDING, .call_step = NO_STEP};
         piece.stamp = history_stamp(history, frame->moment->step, bottom, piece.size);
-        word_t pc = judge(frame, &piece);
+        word_t pc = recall_or_judge(frame, &piece);
         bool starts_red_zone =
             top == frame->activation.state.general[REG_SP] && piece.detail != DETAIL_VARIADIC;
         if (last &&

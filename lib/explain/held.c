@@ -100,7 +100,7 @@ static unsigned add_variables(struct held *list, unsigned count, enum held_kind 
                               const struct activation *activation)
 {
     uint32_t variable_count;
-    const struct map_variable *variables = activation_variables(activation, &variable_count);
+    const struct map_variable *variables = unsorted_variables(activation, &variable_count);
     for (uint32_t i = 0; i < variable_count && count < HELD_LIMIT; i++) {
         const struct map_variable *variable = &variables[i];
         list[count] = (struct held){kind, variable, {REG_NONE, REG_NONE}, {0}};

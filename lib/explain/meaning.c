@@ -63,6 +63,9 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
         add_map_string(text, map, slot->variable->name);
     } else if (slot->variable && is_variable_length(&map->types[slot->variable->type])) {
         text_add(text, "array space");
+    } else if (slot->detail == DETAIL_FOLDED) {
+        text_printf(text, "%u folded %s", slot->folded,
+                    slot->kind == SLOT_LOCAL ? "variables" : "words");
     } else if (details[slot->detail]) {
         text_add(text, details[slot->detail]);
         if (slot->vla)
@@ -129,7 +132,7 @@ void slot_part_value(struct text *text, const struct frame *frame, const struct 
 
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot)
 {
-    if (slot->kind == SLOT_PADDING)
+    if (!slot_has_value(slot))
         return;
     if (slot->kind == SLOT_TRAMPOLINE)
         add_trampoline(text, frame, slot);
@@ -191,6 +194,7 @@ static const struct map_variable *parameter_at(const struct map *map, const stru
     if (!callee || callee->function == MAP_NONE)
         return NULL;
     struct map_span span = map->functions[callee->function].variables;
+    span.count -= map->functions[callee->function].sorted;
     for (const struct map_variable *variable = map->variables + span.first;
          variable < map->variables + span.first + span.count; variable++) {
         const struct map_location *location = &map->locations[variable->incoming.first];
@@ -295,6 +299,8 @@ void slot_meaning(struct text *text, const struct frame *frame, const struct slo
         variable_meaning(text, frame, slot);
     else if (slot->kind == SLOT_PADDING)
         padding_meaning(text, frame, slot);
+    else if (slot->detail == DETAIL_FOLDED)
+        slot_label(text, frame, slot);
     else if (slot->kind == SLOT_OUTGOING)
         outgoing_meaning(text, frame, slot);
     else if (slot->kind == SLOT_SAVED_REGISTER)
@@ -312,7 +318,7 @@ bool slot_points_to(const struct frame *frame, const struct slot *slot, word_t *
         *target = trampoline.chain;
         return true;
     }
-    if (slot->size != WORD || slot->written == WRITTEN_NO || slot->kind == SLOT_PADDING ||
+    if (slot->size != WORD || slot->written == WRITTEN_NO || !slot_has_value(slot) ||
         slot->detail == DETAIL_OUT_OF_SCOPE)
         return false;
     *target = moment_word(frame->moment, slot->address);

@@ -76,6 +76,8 @@ static void mark_dynamic_space(const struct frame *frame, struct slots *slots)
     bool has_grown = frame->low < activation->anchor.general[REG_SP];
     uint32_t count;
     const struct map_variable *variables = activation_variables(activation, &count);
+    if (count > SLOT_LIMIT) /* too many to follow at every step */
+        unsorted_variables(activation, &count);
     for (const struct map_variable *variable = variables; variable < variables + count;
          variable++) {
         const struct map_type *type = &activation->recording->map.types[variable->type];

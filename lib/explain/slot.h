@@ -23,6 +23,7 @@ enum slot_detail {
     DETAIL_STATIC_CHAIN, /* a nested function's link to its parent's variables */
     DETAIL_SHADOW_SPACE, /* ms_abi's home for the register arguments */
     DETAIL_RESERVED,     /* reserved as the function ran: by alloca, or for a VLA of unknown size */
+    DETAIL_FOLDED,       /* stands for many variables, or for many pushed words */
     DETAIL_OVERRUN,      /* padding that a write ran into, from an array below it */
     DETAIL_OUT_OF_SCOPE, /* `variable`'s place, while the pc is outside its block */
     DETAIL_PUSHED,       /* register `reg`, pushed for later */
@@ -46,12 +47,18 @@ struct slot {
     unsigned reg;       /* a saved register */
     const struct map_variable *vla;
     uint32_t call_step; /* an outgoing argument's call */
+    uint32_t folded;    /* how many it stands for */
 };
 
 /* Whether it is its `variable`, or a piece of it, and not just space that the variable leads to. */
 static inline bool slot_is_variable(const struct slot *slot)
 {
     return slot->variable && slot->detail != DETAIL_RESERVED;
+}
+
+static inline bool slot_has_value(const struct slot *slot)
+{
+    return slot->kind != SLOT_PADDING && slot->detail != DETAIL_FOLDED;
 }
 
 #define SLOT_LIMIT 400u
@@ -79,7 +86,7 @@ const char *slot_name(const struct frame *frame, const struct slot *slot);
 /* A few words that identify it: "a", "saved ebp", "return address", "padding". */
 void slot_label(struct text *text, const struct frame *frame, const struct slot *slot);
 
-/* Its value alone: "5", "{x = 1, y = 2}", "0xbffff6dc -> y in main". Nothing for padding. */
+/* Its value alone: "5", "{x = 1, y = 2}", "0xbffff6dc -> y in main". Nothing if it has none. */
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot);
 
 /* The `birth` of a variable's slot, for add_value_since. */

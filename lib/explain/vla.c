@@ -69,7 +69,7 @@ const struct map_variable *variable_or_vla_at(const struct activation *activatio
 {
     const struct map_variable *found = variable_at(activation, address, extent);
     uint32_t count;
-    const struct map_variable *variables = activation_variables(activation, &count);
+    const struct map_variable *variables = unsorted_variables(activation, &count);
     for (uint32_t i = 0; !found && i < count; i++)
         if (vla_recall(activation, &variables[i], extent) &&
             address - extent->address < extent->size &&

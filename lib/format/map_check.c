@@ -57,12 +57,22 @@ static bool good_section(const struct map *map, uint32_t index)
     return is_string(map, row->name) && (index == 0 || row[-1].place <= row->place);
 }
 
+static bool good_sorted(const struct map *map, const struct map_function *function)
+{
+    struct map_span span = function->variables;
+    for (uint32_t i = 1; i <= function->sorted; i++)
+        if (i > span.count || map->variables[span.first + span.count - i].locations.count != 1)
+            return false;
+    return true;
+}
+
 static bool good_function(const struct map *map, uint32_t index)
 {
     const struct map_function *row = &map->functions[index];
     return is_string(map, row->name) && is_index_or_none(map, MAP_TYPES, row->result) &&
            is_index_or_none(map, MAP_FUNCTIONS, row->parent) &&
-           is_span(map, MAP_VARIABLES, row->variables) && is_span(map, MAP_SCOPES, row->scopes);
+           is_span(map, MAP_VARIABLES, row->variables) && is_span(map, MAP_SCOPES, row->scopes) &&
+           good_sorted(map, row);
 }
 
 static bool good_accesses(const struct map_instruction *row)

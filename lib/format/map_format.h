@@ -107,6 +107,9 @@ struct map_function {
     uint32_t prologue; /* how many of its instructions are marked INSTRUCTION_PROLOGUE */
     struct map_span variables; /* parameters first, in order; those of inlined calls included */
     struct map_span scopes;
+    /* This many variables at the end are in the order of their addresses, highest first. Each has
+     * one location, which holds in the whole function, and overlaps no other of them. */
+    uint32_t sorted;
 };
 
 enum map_operation {
@@ -223,7 +226,8 @@ struct map_symbol {
 };
 
 /* One address range of a block or an inlined call. A block with several ranges has several rows.
- * A function's rows are in tree order: what encloses comes before what is enclosed. */
+ * A function's rows are in tree order, and so are its blocks' numbers: what encloses comes before
+ * what is enclosed. */
 struct map_scope {
     uint32_t low, high; /* places; `high` is not included */
     uint32_t block;     /* the same number in every row of one block; never 0 */

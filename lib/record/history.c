@@ -102,6 +102,8 @@ static void note(struct history *history, struct history_page *page, unsigned of
     block->writes[block->count++] = (struct write){stamp, offset % LINE_SIZE, (uint8_t)bytes, word};
     block->bytes[offset % LINE_SIZE / WORD] |= (uint8_t)bytes;
     page->words[offset / WORD] = word;
+    page->first_stamp = page->last_stamp ? page->first_stamp : stamp;
+    page->last_stamp = stamp;
 }
 
 void history_write(struct history *history, word_t address, const uint8_t *bytes, unsigned size,
@@ -244,10 +246,15 @@ uint32_t history_stamp(const struct history *history, uint32_t state, word_t add
     uint32_t latest = 0;
     for (size_t count; size; size -= count, address += count) {
         const struct history_page *page = history_find(history, address);
-        size_t unit = page ? LINE_SIZE : PAGE_SIZE;
-        count = MIN(size, unit - address % unit);
-        const struct write_block *newest =
-            page ? page->lines[address % PAGE_SIZE / LINE_SIZE] : NULL;
+        count = MIN(size, PAGE_SIZE - address % PAGE_SIZE);
+        if (!page || page->first_stamp > state || page->last_stamp <= latest)
+            continue;
+        if (count == PAGE_SIZE && page->last_stamp <= state) {
+            latest = page->last_stamp;
+            continue;
+        }
+        count = MIN(size, LINE_SIZE - address % LINE_SIZE);
+        const struct write_block *newest = page->lines[address % PAGE_SIZE / LINE_SIZE];
         if (!newest)
             continue;
         if (count == LINE_SIZE) {

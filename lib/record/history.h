@@ -37,8 +37,9 @@ struct write_block {
 struct history_page {
     word_t address;
     struct history_page *same_bucket;
-    uint32_t gone;    /* the first state in which it is no longer mapped */
-    uint64_t reached; /* this and the next are excerpt.c's */
+    uint32_t gone;                    /* the first state in which it is no longer mapped */
+    uint32_t first_stamp, last_stamp; /* of its writes; 0 without any */
+    uint64_t reached;                 /* this and the next are excerpt.c's */
     struct history_page *next_unread;
     struct write_block *lines[PAGE_SIZE / LINE_SIZE]; /* the newest block of each; may be NULL */
     word_t words[PAGE_SIZE / WORD];                   /* the latest contents */

@@ -54,6 +54,7 @@ struct save {
 };
 
 struct recording {
+    uint32_t number; /* tells it from earlier ones, for whoever keeps answers about it */
     struct map map;
     struct parcel parcel;
     struct code code;

@@ -98,8 +98,10 @@ static bool replay(struct recording *recording)
 void recording_replay(struct recording *recording, const struct map *map,
                       const struct parcel *parcel, void *(*take)(size_t size))
 {
+    static uint32_t replays;
     const struct run_facts *facts = &parcel->facts;
     *recording = (struct recording){
+        .number = ++replays,
         .map = *map,
         .parcel = *parcel,
         .arena.take = take,

@@ -24,6 +24,43 @@ const struct map_variable *activation_variables(const struct activation *activat
     return map->variables + span.first;
 }
 
+const struct map_variable *unsorted_variables(const struct activation *activation, uint32_t *count)
+{
+    const struct map_variable *variables = activation_variables(activation, count);
+    if (*count)
+        *count -= activation->recording->map.functions[activation->call->function].sorted;
+    return variables;
+}
+
+struct extent sorted_extent(const struct activation *activation,
+                            const struct map_variable *variable)
+{
+    struct extent extent = {0};
+    location_extent(activation, variable,
+                    &activation->recording->map.locations[variable->locations.first], &extent);
+    return extent;
+}
+
+static word_t end_of(struct extent extent)
+{
+    return extent.address + extent.size;
+}
+
+const struct map_variable *sorted_variables(const struct activation *activation, word_t low,
+                                            word_t high, uint32_t *count)
+{
+    uint32_t all, unsorted;
+    const struct map_variable *sorted = activation_variables(activation, &all);
+    unsorted_variables(activation, &unsorted);
+    sorted += unsorted;
+    uint32_t above =
+        FIRST_WHERE(i, all - unsorted, sorted_extent(activation, &sorted[i]).address < high);
+    sorted += above;
+    *count = FIRST_WHERE(i, all - unsorted - above,
+                         end_of(sorted_extent(activation, &sorted[i])) <= low);
+    return sorted;
+}
+
 word_t call_declared_end(const struct recording *recording, const struct call *call)
 {
     const struct map *map = &recording->map;
@@ -31,7 +68,7 @@ word_t call_declared_end(const struct recording *recording, const struct call *c
         return call->cfa;
     const struct map_function *function = &map->functions[call->function];
     word_t size = function->flags & FUNCTION_MS_ABI ? SHADOW_SPACE : 0;
-    for (uint32_t i = 0; i < function->variables.count; i++) {
+    for (uint32_t i = 0; i < function->variables.count - function->sorted; i++) {
         const struct map_variable *variable = &map->variables[function->variables.first + i];
         for (uint32_t row = 0; row < variable->incoming.count; row++) {
             const struct map_location *location = &map->locations[variable->incoming.first + row];
@@ -50,11 +87,11 @@ bool block_is_open(const struct activation *activation, uint32_t block)
 {
     const struct map *map = &activation->recording->map;
     struct map_span span = map->functions[activation->call->function].scopes;
-    for (uint32_t i = 0; i < span.count; i++) {
-        const struct map_scope *scope = &map->scopes[span.first + i];
-        if (scope->block == block && pc_is_in(activation, scope->low, scope->high))
+    const struct map_scope *scopes = map->scopes + span.first;
+    for (uint32_t i = FIRST_WHERE(row, span.count, scopes[row].block >= block);
+         i < span.count && scopes[i].block == block; i++)
+        if (pc_is_in(activation, scopes[i].low, scopes[i].high))
             return true;
-    }
     return false;
 }
 
@@ -169,7 +206,12 @@ const struct map_variable *variable_at(const struct activation *activation, word
                                        struct extent *extent)
 {
     uint32_t count;
-    const struct map_variable *variables = activation_variables(activation, &count);
+    const struct map_variable *sorted = sorted_variables(activation, address, address + 1, &count);
+    if (count && variable_in_scope(activation, sorted)) {
+        *extent = sorted_extent(activation, sorted);
+        return sorted;
+    }
+    const struct map_variable *variables = unsorted_variables(activation, &count);
     for (const struct map_variable *variable = variables; variable < variables + count; variable++)
         if (covers(activation, variable, variable->locations, address, extent) &&
             variable_in_scope(activation, variable))

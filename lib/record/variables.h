@@ -22,6 +22,12 @@ const struct map_variable *activation_variables(const struct activation *activat
 /* The first address above the stack arguments that a call declares. */
 word_t call_declared_end(const struct recording *recording, const struct call *call);
 
+/* The same in two parts, so that no step need look at thousands: those that the map has not sorted
+ * by address, and of the others those with a byte in [low, high). */
+const struct map_variable *unsorted_variables(const struct activation *activation, uint32_t *count);
+const struct map_variable *sorted_variables(const struct activation *activation, word_t low,
+                                            word_t high, uint32_t *count);
+
 static inline bool pc_is_in(const struct activation *activation, uint32_t low, uint32_t high)
 {
     word_t place = activation->state.pc - activation->recording->map.base;
@@ -43,6 +49,10 @@ struct extent {
     uint32_t offset; /* of this piece in the variable */
     bool is_whole;
 };
+
+/* Empty until the prologue has fixed the sorted variables' places. */
+struct extent sorted_extent(const struct activation *activation,
+                            const struct map_variable *variable);
 
 /* Whether a row of the variable's locations holds at the activation's pc. */
 static inline bool location_applies(const struct activation *activation,

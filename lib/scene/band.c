@@ -4,6 +4,10 @@
 
 #define KEPT_BANDS 8u
 
+/* docs/log.md states these. Of a longer run of pushed words, only the ends are drawn. */
+#define LONGEST_RUN 32u
+#define RUN_ENDS    8u
+
 static unsigned mark_if(bool condition, enum mark mark)
 {
     return condition ? mark : 0;
@@ -76,6 +80,43 @@ static struct row remark_row(const struct band *band, const char *words, unsigne
     return (struct row){ROW_REMARK, band, .marks = marks, .type = MAP_NONE, .remark.words = words};
 }
 
+/* One that nothing singles out: it is not the latest, and no register points to it. */
+static bool is_plain_push(const struct row *row)
+{
+    if (row->kind != ROW_SLOT || row->slot.kind != SLOT_TEMPORARY || row->marks || !row->stamp ||
+        row->size % WORD)
+        return false;
+    const struct map_instruction *writer =
+        step_instruction(row->band->moment->recording, row->stamp - 1);
+    return writer && writer->operation == OPERATION_PUSH;
+}
+
+static struct row fold_row(const struct row *first, const struct row *last)
+{
+    uint32_t size = (uint32_t)(first->address + first->size - last->address);
+    struct slot slot = {last->address,        size,        SLOT_TEMPORARY,
+                        DETAIL_FOLDED,        WRITTEN_YES, .call_step = NO_STEP,
+                        .folded = size / WORD};
+    for (const struct row *row = first; row <= last; row++)
+        slot.stamp = MAX(slot.stamp, row->stamp);
+    return slot_row(first->band, &slot);
+}
+
+static void fold_runs(struct band *band)
+{
+    for (uint32_t first = 0, end; first + LONGEST_RUN < band->count; first = end + 1) {
+        for (end = first; end < band->count && is_plain_push(&band->rows[end]);)
+            end++;
+        if (end - first <= LONGEST_RUN)
+            continue;
+        struct row *fold = &band->rows[first + RUN_ENDS], *rest = &band->rows[end - RUN_ENDS];
+        *fold = fold_row(fold, rest - 1);
+        memmove(fold + 1, rest, (size_t)(band->rows + band->count - rest) * sizeof *rest);
+        band->count -= (uint32_t)(rest - fold - 1);
+        end = first + 2 * RUN_ENDS + 1;
+    }
+}
+
 void frame_band(struct band *band, struct row *room, const struct frame *frame)
 {
     word_t base = frame_base(frame);
@@ -92,6 +133,7 @@ void frame_band(struct band *band, struct row *room, const struct frame *frame)
         room[band->count++] = row;
         marks_above |= row.marks;
     }
+    fold_runs(band);
     if (!band->count)
         room[band->count++] = remark_row(band, "nothing on the stack", 0);
 }

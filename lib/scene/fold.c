@@ -12,8 +12,7 @@
 /* Calls that were found to repeat. An endless recursion makes hundreds of thousands, and every
  * picture of it asks again, from nearly the same call. */
 struct run {
-    const struct map_header *program;
-    uint32_t steps;     /* with `program`, which recording it is from */
+    uint32_t recording; /* its number */
     uint32_t innermost; /* a call */
     uint32_t end;       /* a depth */
 };
@@ -21,8 +20,7 @@ struct run {
 static bool is_in_run(const struct recording *recording, const struct run *run, uint32_t index)
 {
     uint32_t depth = recording_call(recording, index)->depth;
-    return run->program == recording->map.header && run->steps == recording->steps &&
-           run->innermost < recording->calls.count && depth >= run->end &&
+    return run->recording == recording->number && depth >= run->end &&
            call_ancestor(recording, run->innermost, depth) == index;
 }
 
@@ -50,7 +48,7 @@ static uint32_t end_of_repeats(const struct recording *recording, uint32_t index
         ahead = recording_call(recording, ahead->parent);
     }
     if (start > end + RUN_CHECK_INTERVAL)
-        *run = (struct run){recording->map.header, recording->steps, index, end};
+        *run = (struct run){recording->number, index, end};
     return end;
 }
 

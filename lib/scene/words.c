@@ -119,7 +119,7 @@ void row_note(struct text *text, const struct row *row)
         text_add(text, row_alarm(row));
         return;
     }
-    if (row->kind != ROW_SLOT || (slot->kind == SLOT_PADDING && !(row->marks & MARK_DAMAGED)))
+    if (row->kind != ROW_SLOT || (!slot_has_value(slot) && !(row->marks & MARK_DAMAGED)))
         return;
     if (row->marks & MARK_DAMAGED)
         text_add(text, "overwritten");

@@ -72,4 +72,5 @@ void lines_read(const struct debug *debug);
 void subprograms_describe(struct debug *debug);
 void variables_read(struct subject *subject);
 void incoming_infer(const struct subject *subject);
+void variables_sort(const struct subject *subject); /* in sorting.c */
 void globals_list(struct debug *debug);

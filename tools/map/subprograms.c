@@ -51,6 +51,7 @@ static void describe(struct debug *debug, Dwarf_Die *die, struct function *funct
     struct subject subject = {debug, function, *die, frame_base_of(debug->image, die), 0};
     variables_read(&subject);
     incoming_infer(&subject);
+    variables_sort(&subject);
 }
 
 void subprograms_describe(struct debug *debug)

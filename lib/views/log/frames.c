@@ -111,7 +111,7 @@ static void print_upper_words(const struct row *row)
 
 static void print_slot(const struct row *row, bool intel)
 {
-    bool tells_size = row->slot.kind == SLOT_PADDING || row->slot.kind == SLOT_TRAMPOLINE;
+    bool tells_size = !slot_has_value(&row->slot) || row->slot.kind == SLOT_TRAMPOLINE;
     bool is_spelled = !tells_size && row->size <= SPELLED_WORDS * WORD;
     TEXT(meaning, 1200);
     row_meaning(meaning, row);

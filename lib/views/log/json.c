@@ -64,6 +64,8 @@ static void add_slot(const struct frame *frame, const struct slot *slot)
     print("\"");
     if (slot_name(frame, slot))
         json_string("name", slot_name(frame, slot));
+    if (slot->folded)
+        print(",\"folded\":%u", slot->folded);
     TEXT(value, 800);
     if (slot->written != WRITTEN_NO && slot->detail != DETAIL_OUT_OF_SCOPE)
         slot_value(value, frame, slot);

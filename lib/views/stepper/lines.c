@@ -9,7 +9,7 @@ static void add_slot(struct lines *lines, const struct row *row, uint32_t most_l
 {
     if (row->kind != ROW_SLOT)
         return;
-    if (row->slot.kind == SLOT_PADDING || row->size <= WORD) {
+    if (!slot_has_value(&row->slot) || row->size <= WORD) {
         add_line(lines, (struct line){LINE_SLOT, row, 0, row->size});
         return;
     }
