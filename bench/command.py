@@ -1,19 +1,18 @@
 """Whole runs of the command, each beside the same run of the release."""
 
 import re
-import statistics
-import subprocess
 import tempfile
 from pathlib import Path
 
 import release
-from measure import FRAMEWALK, ROOT, WORD_SIZES, compile_program, row, table, wall_time
+from measure import (FRAMEWALK, PROGRAMS, WORD_SIZES, compile_program, milliseconds, ratio, row,
+                     table, wall_time)
 
-LAB_PAIRS = 15
-LONG_PAIRS = 3
+LAB_ROUNDS = 9
 
-# What to show of calls.c, the step limit that ends its recording, and an argument that reaches it.
-LONG_RUNS = [("--show steps --json", 100_000, 18), ("--show summary", 4_000_000, 26)]
+# What to show of calls.c, the step limit that ends its recording, an argument that reaches it, and
+# the rounds.
+LONG_RUNS = [("--show steps --json", 100_000, 18, 1), ("--show summary", 4_000_000, 26, 3)]
 
 
 def steps_in(log: Path) -> int:
@@ -22,50 +21,31 @@ def steps_in(log: Path) -> int:
     return int(b"".join(found[-1]).replace(b",", b""))
 
 
-def compare(label: str, arguments: list[str], pairs: int, folder: Path) -> None:
-    sides = [(FRAMEWALK, folder / "ours.log"), (release.command(), folder / "theirs.log")]
-    times = [[wall_time([command, "run", "--timeout=600", *arguments], log=log)
-              for command, log in sides] for _ in range(pairs)]
-    steps, their_steps = (steps_in(log) for _, log in sides)
-    if steps != their_steps:
-        raise RuntimeError(f"{label}: {steps} steps, but the release recorded {their_steps}")
-    # A shared machine's speed drifts, so each run is compared with the one right after it.
-    factor = statistics.median(theirs / ours for ours, theirs in times)
-    row(label, f"{steps:,}", *(f"{1000 * statistics.median(side):,.0f}" for side in zip(*times)),
-        f"{factor:.2f}")
-
-
-def beside_release(folder: Path) -> None:
-    release.command()
-    table("`framewalk run`", "Steps", "Milliseconds", f"Release {release.COMMIT}", "Times as fast")
-    for bits, arch in WORD_SIZES.items():
-        compare(f"`whacky`, {arch}", ["whacky", bits], LAB_PAIRS, folder)
-    for options, steps, size in LONG_RUNS:
-        for bits, arch in WORD_SIZES.items():
-            program = str(compile_program("calls", bits, folder))
-            arguments = [program, *options.split(), f"--max-steps={steps}", "--", str(size)]
-            compare(f"`{options}`, {arch}", arguments, LONG_PAIRS, folder)
-
-
-def empty_kernel(folder: Path) -> None:
-    kernel = str(folder / "empty.elf")
-    subprocess.run(["gcc", "-m32", "-nostdlib", "-static", "-Wl,-Ttext=0x100000,-n,--build-id=none",
-                    str(ROOT / "bench" / "empty.S"), "-o", kernel], check=True)
-    qemu = ["qemu-system-i386", "-accel", "tcg", "-display", "none", "-kernel", kernel,
-            "-device", "isa-debug-exit,iobase=0xf4,iosize=4"]
-    table("An empty kernel", "Milliseconds")
-    for label, options in [
-        ("with QEMU's default firmware and devices", ""),
-        ("as `framewalk run` starts QEMU", "-nodefaults -bios qboot.rom -machine acpi=off"),
-    ]:
-        times = [wall_time(qemu + options.split(), status=1) for _ in range(LAB_PAIRS)]
-        row(label, f"{1000 * statistics.median(times):.0f}")
+def compare(label: str, arguments: list[str], limit: int, rounds: int, log: Path) -> None:
+    """The release's step limit also counts library instructions, so ours is what it recorded."""
+    now, then = [], []
+    for _ in range(rounds):
+        options = ["run", "--timeout=600", f"--max-steps={limit}"]
+        then.append(wall_time([release.command(), *options, *arguments], log=log))
+        steps = steps_in(log)
+        now.append(wall_time([FRAMEWALK, *options, f"--max-steps={steps}", *arguments], log=log))
+        if steps_in(log) != steps:
+            raise RuntimeError(f"{label}: {steps_in(log)} steps, but the release recorded {steps}")
+    row(label, f"{steps:,}", milliseconds(now), milliseconds(then), f"{ratio(then, now):.2f}")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        beside_release(Path(name))
-        empty_kernel(Path(name))
+    release.command()
+    table("`framewalk run`", "Steps", "Milliseconds", f"Release {release.COMMIT}", "Times as fast")
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "log"
+        for bits, arch in WORD_SIZES.items():
+            compare(f"`whacky`, {arch}", ["whacky", bits], 100_000, LAB_ROUNDS, log)
+        for options, limit, size, rounds in LONG_RUNS:
+            for bits, arch in WORD_SIZES.items():
+                program = str(compile_program(PROGRAMS / "calls.c", Path(folder), bits))
+                compare(f"`{options}`, {arch}", [program, *options.split(), "--", str(size)], limit,
+                        rounds, log)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,17 @@
 """Single measurements of framewalk and of GDB, and the Markdown tables that they go into."""
 
+import json
 import os
 import re
+import statistics
 import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "bench" / "programs"
 FRAMEWALK = str(ROOT / "build" / "framewalk")
 WORD_SIZES = {"-m32": "i386", "-m64": "x86-64"}
 TEXTBOOK = ("-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none "
@@ -24,7 +28,7 @@ GDB_ENVIRONMENT = {
 @dataclass
 class Recording:
     seconds: float
-    instructions: int  # the libraries' included
+    instructions: int  # all that were stepped
     steps: int = 0
     size: int = 0
 
@@ -33,10 +37,9 @@ class Recording:
         return self.instructions / self.seconds
 
 
-def compile_program(name: str, bits: str, folder: Path) -> Path:
-    elf = folder / f"{name}{bits}"
-    source = ROOT / "bench" / "programs" / f"{name}.c"
-    subprocess.run(["gcc", bits, *TEXTBOOK, str(source), "-o", str(elf)], check=True)
+def compile_program(source: Path, folder: Path, *options: str) -> Path:
+    elf = folder / "".join([source.stem, *options])
+    subprocess.run(["gcc", *options, *TEXTBOOK, str(source), "-o", str(elf)], check=True)
     return elf
 
 
@@ -80,6 +83,28 @@ def wall_time(command: list[str], status: int = 0, log: Path = Path(os.devnull))
     if result.returncode != status:
         raise RuntimeError(f"{command} gave {result.returncode}: {result.stderr!r}")
     return seconds
+
+
+def take_turns(rounds: int, *commands: list[str]) -> list[list[float]]:
+    """Each command's times. A machine's speed drifts, so a round runs every command once."""
+    times = [[wall_time(command) for command in commands] for _ in range(rounds)]
+    return [list(side) for side in zip(*times)]
+
+
+def ratio(upper: list[float], lower: list[float]) -> float:
+    """The median over the rounds."""
+    return statistics.median(above / below for above, below in zip(upper, lower))
+
+
+def milliseconds(times: list[float]) -> str:
+    return f"{1000 * statistics.median(times):,.0f}"
+
+
+def last_record(command: list[str]) -> dict[str, Any]:
+    """The `end` record of a run."""
+    log = subprocess.run([*command[:2], "--json", *command[2:]], stdin=subprocess.DEVNULL,
+                         capture_output=True, check=True).stdout
+    return dict(json.loads(log.splitlines()[-1]))
 
 
 def table(*headings: str) -> None:

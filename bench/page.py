@@ -8,7 +8,7 @@ from pathlib import Path
 from selenium.webdriver.common.keys import Keys
 
 import release
-from measure import FRAMEWALK, ROOT, wall_time
+from measure import FRAMEWALK, ROOT, milliseconds, ratio, row, table, take_turns
 
 sys.path.insert(0, str(ROOT / "tests"))
 
@@ -37,30 +37,34 @@ return Array.from({length: arguments[0]}, () => {
 """
 
 
-def figures(browser: Browser, command: list[str], page: Path) -> str:
-    writing = statistics.median(wall_time([*command, "--html", str(page)]) for _ in range(REPEATS))
+def reading(browser: Browser, page: Path) -> list[str]:
+    """Its steps and kilobytes, and the milliseconds to open it and to step."""
     opening = []
     for _ in range(REPEATS):
         browser.open(page)
         opening.append(browser.run("return performance.now()"))
     steps = browser.press(Keys.END)["n"]
     browser.press(str(steps // 2), Keys.ENTER)
-    step = statistics.median(browser.run(TIME_STEPS, min(steps // 2, 300)))
-    return (f"{steps:,} | {page.stat().st_size / 1e3:,.0f} | {writing:.2f} "
-            f"| {statistics.median(opening):.0f} | {step:.1f}")
+    step = statistics.median(browser.run(TIME_STEPS, min(steps // 2, 100)))
+    return [f"{steps:,}", f"{page.stat().st_size / 1e3:,.0f}", f"{statistics.median(opening):,.0f}",
+            f"{step:.1f}"]
 
 
 def main() -> None:
-    builds = [("now", FRAMEWALK), (release.COMMIT, release.command())]
-    print("\n| Run | Build | Steps | Kilobytes | Seconds to write "
-          "| Milliseconds to open | To step |\n|---|---|---|---|---|---|---|")
+    builds = {"now": FRAMEWALK, release.COMMIT: release.command()}
+    table("Run", "Build", "Steps", "Kilobytes", "Milliseconds to open", "To step", "To write",
+          "Written times as fast")
     browser = Browser()
     try:
         with tempfile.TemporaryDirectory() as folder:
             for name, arguments, is_compared in RUNS:
-                for build, framewalk in builds[:2 if is_compared else 1]:
-                    row = figures(browser, [framewalk, "run", *arguments], Path(folder) / "a.html")
-                    print(f"| {name} | {build} | {row} |", flush=True)
+                pages = {build: Path(folder) / f"{build}.html" for build in builds
+                         if is_compared or build == "now"}
+                times = take_turns(REPEATS, *([builds[build], "run", *arguments, f"--html={page}"]
+                                              for build, page in pages.items()))
+                for (build, page), side in zip(pages.items(), times):
+                    row(name, build, *reading(browser, page), milliseconds(side),
+                        "" if side is times[-1] else f"{ratio(times[-1], side):.1f}")
     finally:
         browser.driver.quit()
 

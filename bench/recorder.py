@@ -4,64 +4,51 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import WORD_SIZES, Recording, compile_program, record, record_with_gdb, row, table
+from measure import (PROGRAMS, WORD_SIZES, compile_program, ratio, record, record_with_gdb, row,
+                     table)
 
-REPEATS = 3
-PAIRS = 7
+RATE_ROUNDS = 5
+GROWTH_ROUNDS = 3
 
 # Each program's argument under framewalk, and under GDB, which would need minutes for the same.
-SIZES = {"calls": (20, 15), "stores": (20, 2), "depth": (25_000, 2_500), "library": (300, 30)}
+RATES = {"calls": (20, 13), "stores": (20, 1), "depth": (25_000, 1_000)}
 
 # Arguments that give about one and ten times the steps.
-SCALES = {"stores": (10, 100), "depth": (20_000, 200_000), "library": (300, 3_000)}
+GROWTH = {"calls": (15, 20), "stores": (2, 20), "depth": (2_500, 25_000), "array": (2_000, 20_000),
+          "library": (300, 3_000), "sort": (200, 1_500), "putchar": (1_000, 10_000)}
 
 
-def median(recordings: list[Recording]) -> Recording:
-    return sorted(recordings, key=lambda recording: recording.seconds)[len(recordings) // 2]
+def print_rates(name: str, elf: Path, size: int, gdb_size: int) -> None:
+    pairs = [(record(elf, size), record(elf, size, ceiling=True)) for _ in range(RATE_ROUNDS)]
+    ours, ceiling = ([recording.rate for recording in side] for side in zip(*pairs))
+    gdb = record_with_gdb(elf, gdb_size).rate
+    rate = statistics.median(ours)
+    row(name, f"{pairs[0][0].instructions:,}", f"{rate:,.0f}", f"{statistics.median(ceiling):,.0f}",
+        f"{gdb:,.0f}", f"{rate / gdb:.0f}", f"{ratio(ours, ceiling):.0%}")
 
 
-def step_size(recording: Recording) -> str:
-    return f"{recording.size / recording.steps:.1f}"
-
-
-def rates(elves: dict[tuple[str, str], Path]) -> None:
-    table("Program", "Instructions", "framewalk /s", "Ceiling /s", "GDB /s",
-          "Times GDB", "Of the ceiling", "Bytes a step")
-    for (name, bits), elf in elves.items():
-        size, gdb_size = SIZES[name]
-        pairs = [(record(elf, size), record(elf, size, ceiling=True)) for _ in range(PAIRS)]
-        ours, ceiling = (median(list(side)) for side in zip(*pairs))
-        gdb = record_with_gdb(elf, gdb_size)
-        # The two C libraries choose different routines, so there only a round's time compares.
-        factor = ((gdb.seconds / gdb_size) / (ours.seconds / size) if name == "library"
-                  else ours.rate / gdb.rate)
-        # A shared machine's speed drifts, so each run is compared with the one right after it.
-        share = statistics.median(full.rate / empty.rate for full, empty in pairs)
-        row(f"{name}, {WORD_SIZES[bits]}", f"{ours.instructions:,}", f"{ours.rate:,.0f}",
-            f"{ceiling.rate:,.0f}", f"{gdb.rate:,.0f}", f"{factor:.0f}", f"{share:.0%}",
-            step_size(ours))
-
-
-def scaling(elves: dict[tuple[str, str], Path]) -> None:
-    table("Ten times the work", "Steps", "Time", "Memory", "Bytes a step")
-    for (name, bits), elf in elves.items():
-        if name not in SCALES:
-            continue
-        pairs = [[record(elf, size) for size in SCALES[name]] for _ in range(REPEATS)]
-        small, large = (median(list(side)) for side in zip(*pairs))
-        time = statistics.median(long.seconds / short.seconds for short, long in pairs)
-        memory = large.size / small.size
-        row(f"{name}, {WORD_SIZES[bits]}", f"{small.steps:,} to {large.steps:,}",
-            f"{time:.1f}", f"{memory:.1f}", step_size(large))
+def print_growth(name: str, elf: Path, sizes: tuple[int, int]) -> None:
+    pairs = [[record(elf, size) for size in sizes] for _ in range(GROWTH_ROUNDS)]
+    short, long = ([recording.seconds for recording in side] for side in zip(*pairs))
+    small, large = pairs[0]
+    row(name, f"{small.steps:,} to {large.steps:,}", f"{large.steps / small.steps:.1f}",
+        f"{ratio(long, short):.1f}", f"{large.size / small.size:.1f}",
+        f"{large.size / large.steps:.1f}")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        elves = {(program, bits): compile_program(program, bits, folder)
-                 for program in SIZES for bits in WORD_SIZES}
-        rates(elves)
-        scaling(elves)
+    with tempfile.TemporaryDirectory() as folder:
+        elves = [(name, f"{name}, {arch}",
+                  compile_program(PROGRAMS / f"{name}.c", Path(folder), bits))
+                 for name in GROWTH for bits, arch in WORD_SIZES.items()]
+        table("Program", "Instructions", "framewalk", "Ceiling", "GDB", "Times GDB",
+              "Of the ceiling")
+        for name, label, elf in elves:
+            if name in RATES:
+                print_rates(label, elf, *RATES[name])
+        table("More work", "Steps", "Times the steps", "the time", "the memory", "Bytes a step")
+        for name, label, elf in elves:
+            print_growth(label, elf, GROWTH[name])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,13 @@ COMMIT = "d4d949c"
 
 
 def command() -> str:
-    """The path of the release's `framewalk`. The first call builds it, in build/release-COMMIT."""
+    """The path of the release's `framewalk`. Unless BUILT_RELEASE names a checkout in which `make`
+    has run, the first call builds it, in build/release-COMMIT."""
+    if given := os.environ.get("BUILT_RELEASE"):
+        path = Path(given).resolve() / "build" / "framewalk"
+        if not path.exists():
+            sys.exit(f"BUILT_RELEASE is {given}, but there is no {path}. Run `make` there.")
+        return str(path)
     folder = ROOT / "build" / f"release-{COMMIT}"
     finished = folder / "finished"
     if not finished.exists():
@@ -31,8 +37,8 @@ def build(folder: Path) -> None:
     folder.mkdir(parents=True)
     subprocess.run(["tar", "-x", "-C", str(folder)], input=sources.stdout, check=True)
     # The options of the make that runs the benchmarks are not for this one.
-    subprocess.run(["make", "-C", str(folder), f"-j{os.cpu_count()}"], check=True,
-                   env=os.environ | {"MAKEFLAGS": ""}, stdout=subprocess.DEVNULL)
+    subprocess.run(["make", "-C", str(folder), f"-j{os.cpu_count()}", "INSTALL_PACKAGES=no"],
+                   env=os.environ | {"MAKEFLAGS": ""}, stdout=subprocess.DEVNULL, check=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,54 @@
+"""Programs that spend their time in the C library, beside the release and beside Valgrind."""
+
+import tempfile
+from pathlib import Path
+
+import release
+from measure import (FRAMEWALK, PROGRAMS, WORD_SIZES, compile_program, last_record, milliseconds,
+                     ratio, row, table, take_turns)
+
+ROUNDS = 3
+
+# A program, its argument, and how it is linked.
+RUNS = [("library", 2_000, []), ("library", 300, ["-static"]),
+        ("sort", 1_000, []), ("sort", 1_000, ["-static"]),
+        ("putchar", 5_000, []), ("putchar", 5_000, ["-static"])]
+LOOP_SIZES = (2_000, 20_000)
+
+
+def summary(framewalk: str, elf: Path, size: int) -> list[str]:
+    return [framewalk, "run", str(elf), "--show", "summary", "--timeout=600", "--", str(size)]
+
+
+def beside_release(folder: Path) -> None:
+    theirs = release.command()
+    table("Program", "Argument", "Milliseconds", f"Release {release.COMMIT}", "Times as fast")
+    for name, size, link in RUNS:
+        for bits, arch in WORD_SIZES.items():
+            elf = compile_program(PROGRAMS / f"{name}.c", folder, bits, *link)
+            now, then = take_turns(ROUNDS, summary(FRAMEWALK, elf, size),
+                                   summary(theirs, elf, size))
+            row(f"{' '.join([name, *link])}, {arch}", f"{size:,}", milliseconds(now),
+                milliseconds(then), f"{ratio(then, now):.1f}")
+
+
+def beside_valgrind(folder: Path) -> None:
+    elf = compile_program(PROGRAMS / "library.c", folder, "-m64")
+    table("library, x86-64", "Steps", "Checked to the end", "Milliseconds", "Valgrind",
+          "Times as fast")
+    for size in LOOP_SIZES:
+        ours = summary(FRAMEWALK, elf, size)
+        end = last_record(ours)
+        now, valgrind = take_turns(ROUNDS, ours, ["valgrind", "-q", str(elf), str(size)])
+        row(f"{size:,} rounds", f"{end['steps']:,}", "yes" if end["complete"] else "no",
+            milliseconds(now), milliseconds(valgrind), f"{ratio(valgrind, now):.1f}")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        beside_release(Path(folder))
+        beside_valgrind(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
