@@ -2,7 +2,7 @@
 # `make fuzz-map` only one. What they learn, and any input that fails, stays in build/fuzz/.
 
 FUZZ_SECONDS ?= 30
-FUZZERS := archive elf map options recording
+FUZZERS := archive elf elf-32 map options recording
 FUZZ_CFLAGS := -std=gnu11 -g -O1 -I. $(WARNINGS) -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
 FUZZ_SOURCES := $(wildcard lib/base/*.c lib/format/*.c)
@@ -14,10 +14,12 @@ fuzz: $(FUZZERS:%=fuzz-%)
 $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% build/fuzz/seeds
 	@mkdir -p $<-corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_funcs=0 \
-		-print_final_stats=1 -artifact_prefix=$<- $<-corpus build/fuzz/seeds/$*
+		-print_final_stats=1 -artifact_prefix=$<- $<-corpus build/fuzz/seeds/$(*:-32=)
 
-$(FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(FUZZ_SOURCES) \
-		$(wildcard lib/*/*.h)
+$(foreach each,$(FUZZERS),$(eval build/fuzz/$(each): tests/fuzz/$(each:-32=).c))
+build/fuzz/%-32: FUZZ_CFLAGS += -DWORD_BITS=32
+
+$(FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz.h $(FUZZ_SOURCES) $(wildcard lib/*/*.h)
 	@mkdir -p $(@D)
 	clang $(FUZZ_CFLAGS) -o $@ $(filter %.c,$^) -lcmocka
 

@@ -7,10 +7,10 @@ PYTEST_FLAGS ?= -n auto
 UNIT_CFLAGS := -std=gnu11 -g -O1 -I. $(WARNINGS) -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
 
-# A unit test that reads real recordings is built for both word sizes, and any other for 64 bits.
+# A unit test is built for 64 bits, and for 32 too if it reads real recordings or names WORD_BITS.
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit-64/%) $(patsubst tests/unit/%.c,\
-	build/unit-32/%,$(shell grep -l recordings.h $(UNIT_SOURCES)))
+	build/unit-32/%,$(shell grep -lE 'recordings.h|WORD_BITS' $(UNIT_SOURCES)))
 
 # Labs and programs whose recordings they get.
 RECORDED := locals $(patsubst %,tests/programs/pictures/%.c,folds reaching straddling) \

@@ -74,7 +74,7 @@ static const char *load_loader(struct image *image, const char *path)
     if (!paths_find_library(path, &library))
         return loader_error(path, "it is not in the boot archive");
     struct elf elf;
-    const char *error = elf_read(&elf, library.contents, WORD);
+    const char *error = elf_read(&elf, library.contents);
     if (error)
         return loader_error(path, error);
 
@@ -90,7 +90,7 @@ static const char *load_loader(struct image *image, const char *path)
 const char *load_program(struct image *image, struct bytes file)
 {
     struct elf elf;
-    const char *error = elf_read(&elf, file, WORD);
+    const char *error = elf_read(&elf, file);
     if (error)
         return error;
 

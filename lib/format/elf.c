@@ -1,75 +1,58 @@
-/* Reading an ELF file's program headers. The two classes have the same fields at different
- * offsets, so a table of offsets stands in for two sets of structs. */
+/* Reading an ELF file's program headers. */
 #include "lib/format/elf.h"
 
 #include "lib/base/machine.h"
 
-enum { AT_CLASS = 4, AT_BYTE_ORDER = 5, AT_TYPE = 16, AT_MACHINE = 18, AT_ENTRY_POINT = 24 };
-enum { LOW_BYTE_FIRST = 1 };
+enum { CLASS = WORD / 4, LOW_BYTE_FIRST = 1, MACHINE = WORD == 4 ? 3 : 62 };
 enum { ET_EXEC = 2, ET_DYN = 3 };
 enum { PT_LOAD = 1, PT_INTERP = 3, PT_GNU_STACK = 0x6474e551 };
 
-struct layout {
-    uint8_t word, class, machine, size, header_size;
-    uint64_t address_limit;
-    struct {
-        uint8_t headers, header_size, header_count;
-    } file;
-    struct {
-        uint8_t flags, offset, address, file_size, size;
-    } segment;
+#define ADDRESS_LIMIT (1ull << (WORD == 4 ? 32 : 47))
+
+struct __attribute__((packed, may_alias)) file_header {
+    uint8_t magic[4], class, byte_order, more_identity[10];
+    uint16_t type, machine;
+    uint32_t version;
+    word_t entry, headers, sections;
+    uint32_t flags;
+    uint16_t size, header_size, header_count, about_sections[3];
 };
 
-static const struct layout layout_32 = {
-    .word = 4,
-    .class = 1,
-    .machine = 3,
-    .size = 52,
-    .header_size = 32,
-    .address_limit = 1ull << 32,
-    .file = {.headers = 28, .header_size = 42, .header_count = 44},
-    .segment = {.flags = 24, .offset = 4, .address = 8, .file_size = 16, .size = 20},
+/* The flags stand where they leave no padding, which depends on the word size. */
+struct __attribute__((packed, may_alias)) program_header {
+    uint32_t type;
+#if WORD_BITS == 32
+    word_t offset, address, physical_address, file_size, size, flags, alignment;
+#else
+    uint32_t flags;
+    word_t offset, address, physical_address, file_size, size, alignment;
+#endif
 };
-
-static const struct layout layout_64 = {
-    .word = 8,
-    .class = 2,
-    .machine = 62,
-    .size = 64,
-    .header_size = 56,
-    .address_limit = 1ull << 47,
-    .file = {.headers = 32, .header_size = 54, .header_count = 56},
-    .segment = {.flags = 4, .offset = 8, .address = 16, .file_size = 32, .size = 40},
-};
-
-static uint64_t number_at(const uint8_t *bytes, size_t size)
-{
-    uint64_t value = 0;
-    memcpy(&value, bytes, size);
-    return value;
-}
 
 static bool is_in_file(struct bytes file, uint64_t offset, uint64_t size)
 {
     return offset <= file.size && size <= file.size - offset;
 }
 
-static const char *check_identity(struct bytes file, const struct layout *layout)
+static const char *check_header(struct bytes file, const struct file_header *header)
 {
     if (file.size < 4 || memcmp(file.data, "\177ELF", 4) != 0)
         return "it is not an ELF file";
-    if (file.size < layout->size)
+    if (file.size < sizeof *header)
         return "its ELF header is cut short";
-    if (file.data[AT_CLASS] != layout->class || file.data[AT_BYTE_ORDER] != LOW_BYTE_FIRST ||
-        number_at(file.data + AT_MACHINE, 2) != layout->machine)
-        return layout->word == 4 ? "it is not an i386 program" : "it is not an x86-64 program";
-    uint64_t type = number_at(file.data + AT_TYPE, 2);
-    if (type != ET_EXEC && type != ET_DYN)
+    if (header->class != CLASS || header->byte_order != LOW_BYTE_FIRST ||
+        header->machine != MACHINE)
+        return "it is not an " ARCH_NAME " program";
+    if (header->type != ET_EXEC && header->type != ET_DYN)
         return "it is an ELF file, but not a linked program";
+    if (header->header_size != sizeof(struct program_header))
+        return "its program headers have the wrong size";
+    if (!is_in_file(file, header->headers, (uint64_t)header->header_count * header->header_size))
+        return "its program headers are cut short";
     return NULL;
 }
 
-static const char *add_segment(struct elf *elf, struct elf_segment segment, uint64_t limit)
+static const char *add_segment(struct elf *elf, struct elf_segment segment)
 {
     if (segment.file_size > segment.size)
         return "a segment has more bytes in the file than in memory";
@@ -81,7 +64,7 @@ static const char *add_segment(struct elf *elf, struct elf_segment segment, uint
         return "a segment is cut short";
     else if ((segment.address - segment.offset) % PAGE_SIZE != 0)
         return "a segment is not aligned with its place in the file";
-    if (segment.address > limit || segment.size > limit - segment.address)
+    if (segment.address > ADDRESS_LIMIT || segment.size > ADDRESS_LIMIT - segment.address)
         return "a segment lies outside the address space";
     if (elf->segment_count == ELF_MAX_SEGMENTS)
         return "it has too many segments";
@@ -102,18 +85,13 @@ static const char *set_interpreter(struct elf *elf, struct elf_segment path)
     return NULL;
 }
 
-static const char *read_header(struct elf *elf, const uint8_t *header, const struct layout *layout)
+static const char *read_header(struct elf *elf, const struct program_header *header)
 {
-    struct elf_segment segment = {
-        .address = number_at(header + layout->segment.address, layout->word),
-        .size = number_at(header + layout->segment.size, layout->word),
-        .offset = number_at(header + layout->segment.offset, layout->word),
-        .file_size = number_at(header + layout->segment.file_size, layout->word),
-        .flags = (unsigned)number_at(header + layout->segment.flags, 4),
-    };
-    switch (number_at(header, 4)) {
+    struct elf_segment segment = {header->address, header->size, header->offset, header->file_size,
+                                  header->flags};
+    switch (header->type) {
     case PT_LOAD:
-        return add_segment(elf, segment, layout->address_limit);
+        return add_segment(elf, segment);
     case PT_INTERP:
         return set_interpreter(elf, segment);
     case PT_GNU_STACK:
@@ -134,35 +112,30 @@ static uint64_t address_of_offset(const struct elf *elf, uint64_t offset)
     return 0;
 }
 
-const char *elf_read(struct elf *elf, struct bytes file, unsigned word)
+const char *elf_read(struct elf *elf, struct bytes file)
 {
-    const struct layout *layout = word == 4 ? &layout_32 : &layout_64;
-    const char *error = check_identity(file, layout);
+    const struct file_header *header = (const void *)file.data;
+    const char *error = check_header(file, header);
     if (error)
         return error;
 
     *elf = (struct elf){
         .file = file,
-        .position_independent = number_at(file.data + AT_TYPE, 2) == ET_DYN,
-        .entry = number_at(file.data + AT_ENTRY_POINT, word),
+        .position_independent = header->type == ET_DYN,
+        .entry = header->entry,
         .low = UINT64_MAX,
-        .header_size = (unsigned)number_at(file.data + layout->file.header_size, 2),
-        .header_count = (unsigned)number_at(file.data + layout->file.header_count, 2),
+        .header_size = header->header_size,
+        .header_count = header->header_count,
     };
-    uint64_t offset = number_at(file.data + layout->file.headers, word);
-    if (elf->header_size != layout->header_size)
-        return "its program headers have the wrong size";
-    if (!is_in_file(file, offset, (uint64_t)elf->header_count * elf->header_size))
-        return "its program headers are cut short";
-
+    const struct program_header *headers = (const void *)(file.data + header->headers);
     for (size_t i = 0; i < elf->header_count && !error; i++)
-        error = read_header(elf, file.data + offset + i * elf->header_size, layout);
+        error = read_header(elf, &headers[i]);
     if (error)
         return error;
     if (elf->segment_count == 0)
         return "it has nothing to load";
     if (elf->entry < elf->low || elf->entry >= elf->high)
         return "its entry point is outside its segments";
-    elf->headers = address_of_offset(elf, offset);
+    elf->headers = address_of_offset(elf, header->headers);
     return NULL;
 }

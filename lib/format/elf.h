@@ -1,4 +1,4 @@
-/* What a loader needs from a Linux program's file. Either word size can be read by any build. */
+/* What a loader needs from a Linux program's file. */
 #pragma once
 
 #include "lib/base/bytes.h"
@@ -34,5 +34,5 @@ struct elf {
     struct elf_segment segments[ELF_MAX_SEGMENTS];
 };
 
-/* Reads an x86 file with `word`-byte words. Returns NULL, or what is wrong with it. */
-const char *elf_read(struct elf *elf, struct bytes file, unsigned word);
+/* Reads a file of this build's word size. Returns NULL, or what is wrong with it. */
+const char *elf_read(struct elf *elf, struct bytes file);

@@ -22,8 +22,7 @@ static void use(const struct elf *elf)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct elf elf;
-    for (unsigned word = 4; word <= 8; word += 4)
-        if (!elf_read(&elf, (struct bytes){data, size}, word))
-            use(&elf);
+    if (!elf_read(&elf, (struct bytes){data, size}))
+        use(&elf);
     return 0;
 }

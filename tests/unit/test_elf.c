@@ -1,4 +1,5 @@
 /* The ELF reader, on files laid out with the C library's own structs. */
+#include "lib/base/machine.h"
 #include "lib/format/elf.h"
 
 #include <setjmp.h>
@@ -10,51 +11,56 @@
 
 #include <elf.h>
 
-#define SAMPLE(bits, machine)                                                                      \
-    (struct file_##bits)                                                                           \
-    {                                                                                              \
-        .header = {.e_ident = {ELFMAG0, 'E', 'L', 'F', ELFCLASS##bits, ELFDATA2LSB},               \
-                   .e_type = ET_EXEC,                                                              \
-                   .e_machine = (machine),                                                         \
-                   .e_entry = 0x400123,                                                            \
-                   .e_phoff = sizeof(Elf##bits##_Ehdr),                                            \
-                   .e_phentsize = sizeof(Elf##bits##_Phdr),                                        \
-                   .e_phnum = 4},                                                                  \
-        .code = {PT_LOAD, .p_flags = PF_R | PF_X, .p_vaddr = 0x400000, .p_filesz = 0x100,          \
-                 .p_memsz = 0x100},                                                                \
-        .data = {PT_LOAD,          .p_flags = PF_R | PF_W, .p_offset = 0x100, .p_vaddr = 0x401100, \
-                 .p_filesz = 0x10, .p_memsz = 0x2000},                                             \
-        .loader = {PT_INTERP, .p_offset = offsetof(struct file_##bits, name), .p_filesz = 7},      \
-        .stack = {PT_GNU_STACK, .p_flags = PF_R | PF_W}, .name = "/ld.so",                         \
-    }
-
-struct file_32 {
-    Elf32_Ehdr header;
-    Elf32_Phdr code, data, loader, stack;
-    char name[0x100];
-};
-
-struct file_64 {
-    Elf64_Ehdr header;
-    Elf64_Phdr code, data, loader, stack;
-    char name[0x100];
-};
+#if WORD_BITS == 32
+typedef Elf32_Ehdr file_header;
+typedef Elf32_Phdr program_header;
+enum { CLASS = ELFCLASS32, OTHER_CLASS = ELFCLASS64, MACHINE = EM_386 };
+#else
+typedef Elf64_Ehdr file_header;
+typedef Elf64_Phdr program_header;
+enum { CLASS = ELFCLASS64, OTHER_CLASS = ELFCLASS32, MACHINE = EM_X86_64 };
+#endif
 
 static struct elf elf;
-static struct file_64 file;
+
+static struct file {
+    file_header header;
+    program_header code, data, loader, stack;
+    char name[0x100];
+} file;
+
+static const struct file sample = {
+    .header = {.e_ident = {ELFMAG0, 'E', 'L', 'F', CLASS, ELFDATA2LSB},
+               .e_type = ET_EXEC,
+               .e_machine = MACHINE,
+               .e_entry = 0x400123,
+               .e_phoff = sizeof(file_header),
+               .e_phentsize = sizeof(program_header),
+               .e_phnum = 4},
+    .code = {PT_LOAD, .p_flags = PF_R | PF_X, .p_vaddr = 0x400000, .p_filesz = 0x100,
+             .p_memsz = 0x100},
+    .data = {PT_LOAD, .p_flags = PF_R | PF_W, .p_offset = 0x100, .p_vaddr = 0x401100,
+             .p_filesz = 0x10, .p_memsz = 0x2000},
+    .loader = {PT_INTERP, .p_offset = offsetof(struct file, name), .p_filesz = 7},
+    .stack = {PT_GNU_STACK, .p_flags = PF_R | PF_W},
+    .name = "/ld.so",
+};
 
 static const char *read_file(void)
 {
-    return elf_read(&elf, (struct bytes){(const uint8_t *)&file, sizeof file}, 8);
+    return elf_read(&elf, (struct bytes){(const uint8_t *)&file, sizeof file});
 }
 
-static void expect_sample(size_t header_size)
+static void every_field_is_read(void **state)
 {
+    (void)state;
+    file = sample;
+    assert_null(read_file());
     assert_false(elf.position_independent);
     assert_int_equal(elf.entry, 0x400123);
     assert_int_equal(elf.low, 0x400000);
     assert_int_equal(elf.high, 0x404000);
-    assert_int_equal(elf.headers, 0x400000 + header_size);
+    assert_int_equal(elf.headers, 0x400000 + sizeof file.header);
     assert_int_equal(elf.header_count, 4);
     assert_string_equal(elf.interpreter, "/ld.so");
     assert_int_equal(elf.stack, ELF_STACK_DATA);
@@ -67,24 +73,10 @@ static void expect_sample(size_t header_size)
     assert_int_equal(elf.segments[1].file_size, 0x10);
 }
 
-static void both_classes_are_read(void **state)
-{
-    (void)state;
-    file = SAMPLE(64, EM_X86_64);
-    assert_null(read_file());
-    expect_sample(sizeof file.header);
-
-    struct file_32 narrow = SAMPLE(32, EM_386);
-    struct bytes bytes = {(const uint8_t *)&narrow, sizeof narrow};
-    assert_null(elf_read(&elf, bytes, 4));
-    expect_sample(sizeof narrow.header);
-    assert_string_equal(elf_read(&elf, bytes, 8), "it is not an x86-64 program");
-}
-
 static void stack_and_link_kinds_are_told(void **state)
 {
     (void)state;
-    file = SAMPLE(64, EM_X86_64);
+    file = sample;
     file.header.e_type = ET_DYN;
     file.stack.p_flags |= PF_X;
     assert_null(read_file());
@@ -98,7 +90,7 @@ static void stack_and_link_kinds_are_told(void **state)
 }
 
 #define EXPECT_ERROR(field, value, error)                                                          \
-    file = SAMPLE(64, EM_X86_64);                                                                  \
+    file = sample;                                                                                 \
     file.field = (value);                                                                          \
     assert_string_equal(read_file(), error)
 
@@ -106,26 +98,27 @@ static void each_damage_has_its_message(void **state)
 {
     (void)state;
     EXPECT_ERROR(header.e_ident[1], 'X', "it is not an ELF file");
-    EXPECT_ERROR(header.e_machine, EM_AARCH64, "it is not an x86-64 program");
+    EXPECT_ERROR(header.e_machine, EM_AARCH64, "it is not an " ARCH_NAME " program");
+    EXPECT_ERROR(header.e_ident[EI_CLASS], OTHER_CLASS, "it is not an " ARCH_NAME " program");
     EXPECT_ERROR(header.e_type, ET_REL, "it is an ELF file, but not a linked program");
     EXPECT_ERROR(header.e_phentsize, 8, "its program headers have the wrong size");
-    EXPECT_ERROR(header.e_phoff, UINT64_MAX, "its program headers are cut short");
+    EXPECT_ERROR(header.e_phoff, WORD_MAX, "its program headers are cut short");
     EXPECT_ERROR(header.e_phnum, 0, "it has nothing to load");
     EXPECT_ERROR(header.e_entry, 0x404000, "its entry point is outside its segments");
     EXPECT_ERROR(data.p_memsz, 1, "a segment has more bytes in the file than in memory");
-    EXPECT_ERROR(data.p_offset, UINT64_MAX - 4, "a segment is cut short");
+    EXPECT_ERROR(data.p_offset, WORD_MAX - 4, "a segment is cut short");
     EXPECT_ERROR(data.p_vaddr, 0x401101, "a segment is not aligned with its place in the file");
-    EXPECT_ERROR(data.p_memsz, UINT64_MAX, "a segment lies outside the address space");
+    EXPECT_ERROR(data.p_memsz, WORD_MAX, "a segment lies outside the address space");
     EXPECT_ERROR(loader.p_filesz, 6, "the name of its dynamic loader is damaged");
 }
 
 static void every_truncation_is_refused(void **state)
 {
     (void)state;
-    file = SAMPLE(64, EM_X86_64);
-    for (size_t size = 1; size < offsetof(struct file_64, name) + sizeof "/ld.so"; size++) {
+    file = sample;
+    for (size_t size = 1; size < offsetof(struct file, name) + sizeof "/ld.so"; size++) {
         uint8_t *copy = memcpy(malloc(size), &file, size);
-        assert_non_null(elf_read(&elf, (struct bytes){copy, size}, 8));
+        assert_non_null(elf_read(&elf, (struct bytes){copy, size}));
         free(copy);
     }
 }
@@ -133,7 +126,7 @@ static void every_truncation_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_classes_are_read),
+        cmocka_unit_test(every_field_is_read),
         cmocka_unit_test(stack_and_link_kinds_are_told),
         cmocka_unit_test(each_damage_has_its_message),
         cmocka_unit_test(every_truncation_is_refused),
