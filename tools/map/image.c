@@ -1,4 +1,4 @@
-/* Opens a program, refuses what framewalk cannot run, and finds its sections. */
+/* Opens a program and finds its sections. It is known to be a whole ELF file for x86. */
 #include "tools/map/image.h"
 
 #include "tools/map/tables.h"
@@ -19,21 +19,7 @@ static bool fits(uint64_t offset, uint64_t size, uint64_t limit)
 }
 
 /* Each reader returns NULL, or what is wrong. */
-static const char *read_kind(struct image *image, const GElf_Ehdr *header)
-{
-    unsigned class = header->e_ident[EI_CLASS];
-    if (header->e_machine == EM_386 && class == ELFCLASS32)
-        image->word = 4;
-    else if (header->e_machine == EM_X86_64 && class == ELFCLASS64)
-        image->word = 8;
-    else
-        return "not a program for i386 or x86-64";
-    if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
-        return "not a linked program";
-    return NULL;
-}
-
-static const char *read_segments(struct image *image, const GElf_Ehdr *header, uint64_t file_size)
+static const char *read_segments(struct image *image, const GElf_Ehdr *header)
 {
     image->link_base = UINT64_MAX;
     for (int index = 0; index < header->e_phnum; index++) {
@@ -41,11 +27,8 @@ static const char *read_segments(struct image *image, const GElf_Ehdr *header, u
         if (!gelf_getphdr(image->elf, index, &segment))
             return damaged;
         image->is_dynamic |= segment.p_type == PT_INTERP;
-        if (segment.p_type != PT_LOAD)
-            continue;
-        if (segment.p_filesz && !fits(segment.p_offset, segment.p_filesz, file_size))
-            return damaged;
-        image->link_base = MIN(image->link_base, segment.p_vaddr / PAGE_SIZE * PAGE_SIZE);
+        if (segment.p_type == PT_LOAD)
+            image->link_base = MIN(image->link_base, segment.p_vaddr / PAGE_SIZE * PAGE_SIZE);
     }
     if (image->link_base == UINT64_MAX)
         return damaged;
@@ -86,13 +69,12 @@ static const char *read_section(struct image *image, Elf_Scn *handle, size_t nam
     return NULL;
 }
 
-static const char *read_sections(struct image *image, const GElf_Ehdr *header, uint64_t file_size)
+static const char *read_sections(struct image *image, const GElf_Ehdr *header)
 {
     size_t names;
     if (!header->e_shoff)
         return "it has no section headers, so its code cannot be found";
-    if (!fits(header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize, file_size) ||
-        elf_getshdrstrndx(image->elf, &names))
+    if (elf_getshdrstrndx(image->elf, &names))
         return damaged;
     for (Elf_Scn *handle = NULL; (handle = elf_nextscn(image->elf, handle));) {
         const char *problem = read_section(image, handle, names);
@@ -121,12 +103,13 @@ static const char *read_file(struct image *image, const char *path)
     GElf_Ehdr header;
     if (!image->elf || !gelf_getehdr(image->elf, &header))
         return "not an ELF file, or a truncated one";
+    if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+        return "not a linked program";
 
-    const char *problem = read_kind(image, &header);
+    image->word = header.e_machine == EM_386 ? 4 : 8;
+    const char *problem = read_segments(image, &header);
     if (!problem)
-        problem = read_segments(image, &header, status.st_size);
-    if (!problem)
-        problem = read_sections(image, &header, status.st_size);
+        problem = read_sections(image, &header);
     if (problem)
         return problem;
     image->entry = image_place(image, header.e_entry);

@@ -1,22 +1,16 @@
 /* objdump is given the own instructions back to back, not the ELF file. So it spends no time on
  * libraries and cannot lose step in data. The only text that depends on an instruction's address
  * is the target of a jump or call, which is written here as objdump would write it. */
+#include "tools/base/child.h"
 #include "tools/base/files.h"
 #include "tools/map/code.h"
 
 #include <errno.h>
-#include <gio/gio.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { NOP = 0x90 };
-
-/* One objdump, which writes to a file in memory so that it never waits for its reader. */
-struct run {
-    GSubprocess *process;
-    int output;
-};
 
 /* Where objdump may see another length than Zydis, NOPs bring it back into step. */
 static unsigned padded_length(const struct instruction *instruction)
@@ -41,23 +35,16 @@ static bool write_instructions(const struct code *code, int input, GError **erro
            fail(error, "cannot pass its code to objdump: %s", g_strerror(errno));
 }
 
-static bool start(struct run *run, unsigned word, const char *syntax, int input, GError **error)
+/* It writes to a file in memory, so that it never waits for its reader. */
+static bool start(struct child *objdump, const struct code *code, const char *syntax, int input,
+                  int output, GError **error)
 {
-    run->output = scratch_open(error);
-    if (run->output < 0)
-        return false;
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-    g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
-    g_subprocess_launcher_take_stdin_fd(launcher, dup(input));
-    g_subprocess_launcher_take_stdout_fd(launcher, dup(run->output));
-    run->process = g_subprocess_launcher_spawn(
-        launcher, error, X86_PREFIX "objdump", "--disassemble-all", "--disassemble-zeroes",
-        "--no-show-raw-insn", "--target=binary", "-m", word == 4 ? "i386" : "i386:x86-64", "-M",
-        syntax, "/dev/stdin", NULL);
-    if (!run->process)
-        g_prefix_error(error, X86_PREFIX "objdump (from binutils) is needed: ");
-    return run->process;
+    child_add_words(objdump,
+                    X86_PREFIX "objdump --disassemble-all --disassemble-zeroes --no-show-raw-insn "
+                               "--target=binary -m %s -M %s /dev/fd/%d",
+                    code->image->word == 4 ? "i386" : "i386:x86-64", syntax,
+                    child_give(objdump, dup(input)));
+    return child_start(objdump, output, error);
 }
 
 static void append_destination(GString *text, const struct image *image, uint32_t place)
@@ -109,35 +96,26 @@ static void parse(const struct code *code, struct tables *tables, char *listing,
     }
 }
 
-static bool finish(const struct run *run, const struct code *code, struct tables *tables,
-                   size_t field, GError **error)
+static bool finish(struct child *objdump, int output, const struct code *code,
+                   struct tables *tables, size_t field, GError **error)
 {
-    if (!g_subprocess_wait_check(run->process, NULL, error)) {
-        g_prefix_error(error, "objdump cannot disassemble it: ");
-        return false;
-    }
-    g_autofree char *listing = scratch_text(run->output);
+    int status = child_wait(objdump);
+    g_autofree char *listing = scratch_text(output);
+    if (status)
+        return fail(error, "objdump cannot disassemble it: %.200s", g_strstrip(listing));
     parse(code, tables, listing, field);
     return true;
-}
-
-static void release(struct run *run)
-{
-    g_clear_object(&run->process);
-    if (run->output >= 0)
-        close(run->output);
 }
 
 bool listing_read(const struct code *code, struct tables *tables, GError **error)
 {
     g_auto(descriptor) input = scratch_open(error);
-    struct run att = {.output = -1}, intel = {.output = -1};
-    bool done = input >= 0 && write_instructions(code, input, error) &&
-                start(&att, code->image->word, "att", input, error) &&
-                start(&intel, code->image->word, "intel", input, error) &&
-                finish(&att, code, tables, offsetof(struct map_instruction, att), error) &&
-                finish(&intel, code, tables, offsetof(struct map_instruction, intel), error);
-    release(&att);
-    release(&intel);
-    return done;
+    g_auto(descriptor) att_text = input < 0 ? -1 : scratch_open(error);
+    g_auto(descriptor) intel_text = att_text < 0 ? -1 : scratch_open(error);
+    g_autoptr(Child) att = child_new("binutils"), intel = child_new("binutils");
+    return intel_text >= 0 && write_instructions(code, input, error) &&
+           start(att, code, "att", input, att_text, error) &&
+           start(intel, code, "intel", input, intel_text, error) &&
+           finish(att, att_text, code, tables, offsetof(struct map_instruction, att), error) &&
+           finish(intel, intel_text, code, tables, offsetof(struct map_instruction, intel), error);
 }
