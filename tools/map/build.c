@@ -64,9 +64,7 @@ static void mark_handwritten(const struct code *code, const struct tables *table
 
 static void copy_rows(const struct code *code, struct tables *tables)
 {
-    const GArray *sections = code->image->sections;
-    for (unsigned index = 0; index < sections->len; index++) {
-        const struct section *section = &g_array_index(sections, struct section, index);
+    FOR_EACH_ELEMENT (const struct section, section, code->image->sections) {
         struct map_section row = {tables_string(tables, section->name), section->place,
                                   section->size, section->flags};
         tables_add(tables, MAP_SECTIONS, &row);

@@ -8,10 +8,7 @@ uint32_t code_index_from(const struct code *code, uint32_t place)
 
 struct instruction *code_instruction_at(const struct code *code, uint32_t place)
 {
-    uint32_t index = code_index_from(code, place);
-    if (index == code->instructions->len || code_instruction(code, index)->row.place != place)
-        return NULL;
-    return code_instruction(code, index);
+    return element_at(code->instructions, offsetof(struct instruction, row.place), place);
 }
 
 struct instruction *code_next(const struct code *code, const struct instruction *instruction)

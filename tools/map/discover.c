@@ -32,8 +32,7 @@ static void add_function(struct search *search, uint32_t place, uint32_t size)
 static void add_known_functions(struct search *search)
 {
     const struct image *image = search->code->image;
-    for (unsigned index = 0; index < image->symbols->len; index++) {
-        const struct symbol *symbol = &g_array_index(image->symbols, struct symbol, index);
+    FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols) {
         marks_set(image, symbol->place, 1, MARK_LABEL);
         if (symbol->type == STT_OBJECT)
             marks_clear(image, symbol->place, symbol->size, MARK_OWN);
@@ -41,11 +40,9 @@ static void add_known_functions(struct search *search)
                  (!symbol->is_local && !(marks_at(image, symbol->place) & MARK_SIZED)))
             add_function(search, symbol->place, symbol->size);
     }
-    for (unsigned index = 0; index < image->unwind_ranges->len; index++) {
-        struct unwind_range range = g_array_index(image->unwind_ranges, struct unwind_range, index);
-        if (!(marks_at(image, range.place) & MARK_SIZED))
-            add_function(search, range.place, range.size);
-    }
+    FOR_EACH_ELEMENT (const struct unwind_range, range, image->unwind_ranges)
+        if (!(marks_at(image, range->place) & MARK_SIZED))
+            add_function(search, range->place, range->size);
     add_function(search, image->entry, 0);
     add_function(search, search->code->startup.main, 0);
 }
@@ -144,10 +141,9 @@ void discover_instructions(struct code *code)
         search.pending[certainty] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     add_known_functions(&search);
     follow_paths(&search);
-    const GArray *sections = code->image->sections;
-    for (unsigned index = 0; index < sections->len; index++)
-        if (g_array_index(sections, struct section, index).marks)
-            sweep(&search, &g_array_index(sections, struct section, index));
+    FOR_EACH_ELEMENT (const struct section, section, code->image->sections)
+        if (section->marks)
+            sweep(&search, section);
     sort_by_place(code->instructions, offsetof(struct instruction, row.place));
     for (unsigned certainty = 0; certainty < CERTAINTY_COUNT; certainty++)
         g_array_unref(search.pending[certainty]);

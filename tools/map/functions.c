@@ -39,12 +39,6 @@ static GArray *find_parts(const struct code *code)
     return parts;
 }
 
-static struct part *part_holding(const GArray *parts, uint32_t place)
-{
-    uint32_t next = first_from_place(parts, offsetof(struct part, place), place + 1);
-    return next ? &g_array_index(parts, struct part, next - 1) : NULL;
-}
-
 static void adopt_by_name(const struct image *image, struct part *part)
 {
     const struct symbol *symbol = symbol_at(image, part->place);
@@ -66,7 +60,7 @@ static void adopt_by_jumps(const struct code *code, const GArray *parts, const s
         if (jump->row.operation == OPERATION_CALL || jump->destination >= from->place ||
             !code_instruction_at(code, jump->destination))
             continue;
-        struct part *part = part_holding(parts, jump->destination);
+        struct part *part = element_up_to(parts, offsetof(struct part, place), jump->destination);
         if (unwind_is_inside_frame(code->image, part->place) ||
             (jump->row.operation == OPERATION_BRANCH && code->startup.is_present &&
              part->place < code->image->entry))
@@ -117,15 +111,14 @@ static void assign_part(const struct code *code, const struct part *part)
 void functions_divide(struct code *code, struct tables *tables)
 {
     g_autoptr(GArray) parts = find_parts(code);
-    for (unsigned index = 0; index < parts->len; index++) {
+    FOR_EACH_ELEMENT (struct part, part, parts) {
         if (code->image->symbols->len)
-            adopt_by_name(code->image, &g_array_index(parts, struct part, index));
+            adopt_by_name(code->image, part);
         else
-            adopt_by_jumps(code, parts, &g_array_index(parts, struct part, index));
+            adopt_by_jumps(code, parts, part);
     }
-    for (unsigned index = 0; index < parts->len; index++) {
-        struct part *part = &g_array_index(parts, struct part, index);
-        const struct part *owner = part_holding(parts, part->owner);
+    FOR_EACH_ELEMENT (struct part, part, parts) {
+        const struct part *owner = element_up_to(parts, offsetof(struct part, place), part->owner);
         if (!owner || owner->place != part->owner || owner->owner != owner->place)
             part->owner = part->place;
         if (part->owner == part->place)

@@ -117,13 +117,10 @@ void globals_list(struct debug *debug)
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     for (unsigned index = 0; index < debug->variables->len; index++)
         add_described(debug, &g_array_index(debug->variables, struct entry, index), listed);
-    const GArray *sections = debug->image->sections;
     bool has_library = ownership_has_static_library(debug->image);
-    for (unsigned index = 0; index < sections->len; index++) {
-        const struct section *section = &g_array_index(sections, struct section, index);
+    FOR_EACH_ELEMENT (const struct section, section, debug->image->sections)
         if (!section->marks && (!has_library || g_strv_contains(usual_sections, section->name)))
             add_symbols_in(debug, section, has_library, listed);
-    }
 
     struct tables *tables = debug->tables;
     sort_by_place(tables->rows[MAP_GLOBALS], offsetof(struct map_global, place));

@@ -155,20 +155,16 @@ uint32_t image_place(const struct image *image, uint64_t address)
 
 struct section *image_section_at(const struct image *image, uint32_t place)
 {
-    uint32_t next = first_from_place(image->sections, offsetof(struct section, place), place + 1);
-    if (!next)
-        return NULL;
-    struct section *section = &g_array_index(image->sections, struct section, next - 1);
-    return place - section->place < section->size ? section : NULL;
+    struct section *section =
+        element_up_to(image->sections, offsetof(struct section, place), place);
+    return section && place - section->place < section->size ? section : NULL;
 }
 
 const struct section *image_section_named(const struct image *image, const char *name)
 {
-    for (unsigned index = 0; index < image->sections->len; index++) {
-        const struct section *section = &g_array_index(image->sections, struct section, index);
+    FOR_EACH_ELEMENT (const struct section, section, image->sections)
         if (g_str_equal(section->name, name))
             return section;
-    }
     return NULL;
 }
 

@@ -78,20 +78,14 @@ void imports_read(struct image *image)
             read_slots(image, handle, &header);
     }
     sort_by_place(image->slots, offsetof(struct import, place));
-    for (unsigned index = 0; index < image->sections->len; index++) {
-        const struct section *section = &g_array_index(image->sections, struct section, index);
+    FOR_EACH_ELEMENT (const struct section, section, image->sections)
         if (section_is_plt(section))
             read_stubs(image, section);
-    }
 }
 
 const struct import *import_at(const GArray *imports, uint32_t place)
 {
-    uint32_t index = first_from_place(imports, offsetof(struct import, place), place);
-    if (index == imports->len)
-        return NULL;
-    const struct import *import = &g_array_index(imports, struct import, index);
-    return import->place == place ? import : NULL;
+    return element_at(imports, offsetof(struct import, place), place);
 }
 
 /* The GOT, as i386 code addresses it. */

@@ -197,8 +197,7 @@ static struct fit try_convention(const struct tables *tables, const GArray *para
 {
     struct fit fit = {.convention = convention};
     struct call call = {.convention = convention};
-    for (unsigned index = 0; index < parameters->len; index++) {
-        const struct parameter *parameter = &g_array_index(parameters, struct parameter, index);
+    FOR_EACH_ELEMENT (const struct parameter, parameter, parameters) {
         struct passing expected = pass_argument(tables, &call, parameter->row->type);
         if (parameter->seen.count && agrees(&expected, parameter->seen.pieces))
             fit.agreements++;
@@ -269,8 +268,7 @@ void incoming_infer(const struct subject *subject)
     if (is_regular && fit.convention == CONVENTION_MICROSOFT_64)
         subject->function->row.flags |= FUNCTION_MS_ABI;
     struct call call = {.convention = fit.convention};
-    for (unsigned index = 0; index < parameters->len; index++) {
-        const struct parameter *parameter = &g_array_index(parameters, struct parameter, index);
+    FOR_EACH_ELEMENT (const struct parameter, parameter, parameters) {
         struct passing passing =
             is_regular ? pass_argument(tables, &call, parameter->row->type) : parameter->seen;
         uint32_t first = tables_count(tables, MAP_LOCATIONS);

@@ -42,20 +42,17 @@ static void add_symbol(struct tables *tables, const char *name, uint32_t place, 
 
 static void list_symbols(const struct image *image, struct tables *tables)
 {
-    for (unsigned index = 0; index < image->stubs->len; index++) {
-        const struct import *stub = &g_array_index(image->stubs, struct import, index);
+    FOR_EACH_ELEMENT (const struct import, stub, image->stubs) {
         const struct section *section = image_section_at(image, stub->place);
         g_autofree char *name = g_strconcat(stub->name, "@plt", NULL);
         add_symbol(tables, name, stub->place,
                    MIN(LONGEST_STUB, section->place + section->size - stub->place));
     }
-    for (unsigned index = 0; index < image->symbols->len; index++) {
-        const struct symbol *symbol = &g_array_index(image->symbols, struct symbol, index);
+    FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols)
         if (symbol == symbol_at(image, symbol->place) && image_is_code(image, symbol->place) &&
             symbol->type != STT_NOTYPE && !(marks_at(image, symbol->place) & MARK_OWN) &&
             !import_at(image->stubs, symbol->place))
             add_symbol(tables, symbol->name, symbol->place, symbol_extent(image, symbol));
-    }
     sort_by_place(tables->rows[MAP_SYMBOLS], offsetof(struct map_symbol, place));
     for (uint32_t index = 1; index < tables_count(tables, MAP_SYMBOLS); index++) {
         struct map_symbol *row = TABLE_ROW(tables, MAP_SYMBOLS, struct map_symbol, index - 1);
@@ -66,8 +63,7 @@ static void list_symbols(const struct image *image, struct tables *tables)
 void library_name(const struct code *code, struct tables *tables)
 {
     list_symbols(code->image, tables);
-    for (uint32_t index = 0; index < code->instructions->len; index++) {
-        struct instruction *instruction = code_instruction(code, index);
+    FOR_EACH_ELEMENT (struct instruction, instruction, code->instructions) {
         unsigned operation = instruction->row.operation;
         if (operation != OPERATION_CALL && operation != OPERATION_JUMP &&
             operation != OPERATION_BRANCH)

@@ -23,8 +23,7 @@ static unsigned padded_length(const struct instruction *instruction)
 static bool write_instructions(const struct code *code, int input, GError **error)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    for (uint32_t index = 0; index < code->instructions->len; index++) {
-        const struct instruction *instruction = code_instruction(code, index);
+    FOR_EACH_ELEMENT (const struct instruction, instruction, code->instructions) {
         const struct map_instruction *row = &instruction->row;
         const struct section *section = image_section_at(code->image, row->place);
         g_byte_array_append(bytes, section->bytes + (row->place - section->place), row->length);

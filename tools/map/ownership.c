@@ -55,29 +55,24 @@ static uint32_t start_of_libraries(const struct image *image, uint32_t from)
 /* .eh_frame is in the order of the inputs too, and it does not sort code by how often it runs. */
 static void claim_early_code(const struct image *image, uint32_t libraries)
 {
-    for (unsigned index = 0; index < image->unwind_ranges->len; index++) {
-        struct unwind_range range = g_array_index(image->unwind_ranges, struct unwind_range, index);
-        const struct symbol *symbol = symbol_at(image, range.place);
-        if (range.place >= libraries && !(symbol && symbol_is_thunk(symbol)))
+    FOR_EACH_ELEMENT (const struct unwind_range, range, image->unwind_ranges) {
+        const struct symbol *symbol = symbol_at(image, range->place);
+        if (range->place >= libraries && !(symbol && symbol_is_thunk(symbol)))
             break;
-        if (range.place < image->entry && symbol)
-            marks_set(image, range.place, range.size, MARK_OWN);
+        if (range->place < image->entry && symbol)
+            marks_set(image, range->place, range->size, MARK_OWN);
     }
-    for (unsigned index = 0; index < image->symbols->len; index++) {
-        const struct symbol *symbol = symbol_number(image, index);
+    FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols)
         if (g_str_equal(symbol->name, "main") || (marks_at(image, symbol->place) & MARK_DESCRIBED))
             marks_set(image, symbol->place, symbol->size, MARK_OWN);
-    }
 }
 
 static void claim_sections(const struct image *image)
 {
-    for (unsigned index = 0; index < image->sections->len; index++) {
-        const struct section *section = &g_array_index(image->sections, struct section, index);
+    FOR_EACH_ELEMENT (const struct section, section, image->sections)
         if (!section_is_plt(section) && !g_str_equal(section->name, ".init") &&
             !g_str_equal(section->name, ".fini"))
             marks_set(image, section->place, section->size, MARK_OWN);
-    }
 }
 
 bool ownership_has_static_library(const struct image *image)
@@ -104,9 +99,7 @@ void ownership_mark(const struct code *code)
     if (startup->is_present)
         marks_clear(image, image->entry, startup->end - image->entry, MARK_OWN);
     /* A thunk becomes own again when own code turns out to call it. */
-    for (unsigned index = 0; index < image->symbols->len; index++) {
-        const struct symbol *symbol = symbol_number(image, index);
+    FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols)
         if (is_support_routine(image, symbol))
             marks_clear(image, symbol->place, symbol_extent(image, symbol), MARK_OWN);
-    }
 }

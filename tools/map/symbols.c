@@ -59,34 +59,23 @@ void symbols_read(struct image *image)
     g_array_sort(image->symbols, compare_symbols);
 }
 
-static const struct symbol *symbol_from(const struct image *image, uint32_t place)
-{
-    uint32_t index = first_from_place(image->symbols, offsetof(struct symbol, place), place);
-    return index < image->symbols->len ? &g_array_index(image->symbols, struct symbol, index)
-                                       : NULL;
-}
-
 const struct symbol *symbol_at(const struct image *image, uint32_t place)
 {
-    const struct symbol *symbol = symbol_from(image, place);
-    return symbol && symbol->place == place ? symbol : NULL;
+    return element_at(image->symbols, offsetof(struct symbol, place), place);
 }
 
 const struct symbol *symbol_before(const struct image *image, uint32_t place)
 {
     const struct section *section = image_section_at(image, place);
-    uint32_t next = first_from_place(image->symbols, offsetof(struct symbol, place), place + 1);
-    if (!section || !next)
-        return NULL;
-    uint32_t found = g_array_index(image->symbols, struct symbol, next - 1).place;
-    return found >= section->place ? symbol_at(image, found) : NULL;
+    const struct symbol *last =
+        element_up_to(image->symbols, offsetof(struct symbol, place), place);
+    return section && last && last->place >= section->place ? symbol_at(image, last->place) : NULL;
 }
 
 const struct symbol *symbol_named(const struct image *image, const char *name, const char *file)
 {
     const struct symbol *found = NULL;
-    for (unsigned index = 0; index < image->symbols->len; index++) {
-        const struct symbol *symbol = &g_array_index(image->symbols, struct symbol, index);
+    FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols) {
         if (!g_str_equal(symbol->name, name))
             continue;
         if (symbol->file == file)
@@ -105,8 +94,10 @@ uint32_t symbol_extent(const struct image *image, const struct symbol *symbol)
 uint32_t symbol_room(const struct image *image, const struct symbol *symbol)
 {
     const struct section *section = image_section_at(image, symbol->place);
-    const struct symbol *next = symbol_from(image, symbol->place + 1);
-    return MIN(section->place + section->size, next ? next->place : MAP_NONE) - symbol->place;
+    const struct symbol *last =
+        element_up_to(image->symbols, offsetof(struct symbol, place), symbol->place);
+    bool has_next = last < &g_array_index(image->symbols, struct symbol, image->symbols->len - 1);
+    return MIN(section->place + section->size, has_next ? last[1].place : MAP_NONE) - symbol->place;
 }
 
 char *symbol_source_name(const struct symbol *symbol)

@@ -88,3 +88,16 @@ uint32_t first_from_place(const GArray *array, size_t offset, uint32_t place)
     size_t size = g_array_get_element_size((GArray *)array);
     return FIRST_WHERE(i, array->len, place_in(array->data + i * size, offset) >= place);
 }
+
+void *element_at(const GArray *array, size_t offset, uint32_t place)
+{
+    size_t index = first_from_place(array, offset, place);
+    char *element = array->data + index * g_array_get_element_size((GArray *)array);
+    return index < array->len && place_in(element, offset) == place ? element : NULL;
+}
+
+void *element_up_to(const GArray *array, size_t offset, uint32_t place)
+{
+    size_t next = first_from_place(array, offset, place + 1);
+    return next ? array->data + (next - 1) * g_array_get_element_size((GArray *)array) : NULL;
+}

@@ -31,8 +31,17 @@ uint32_t tables_string(struct tables *tables, const char *text);
 /* The finished file. */
 GBytes *tables_pack(struct tables *tables);
 
+/* Points `each` at every element of a GArray in turn. The array must not grow meanwhile. */
+#define FOR_EACH_ELEMENT(type, each, array)                                                        \
+    for (__typeof__(type) *(each) = (void *)(array)->data;                                         \
+         (each) - (__typeof__(each))(array)->data < (array)->len; (each)++)
+
 /* For tables, and any other array, whose elements have a uint32_t `place` at `offset`. */
 void sort_by_place(GArray *array, size_t offset);
 
 /* In an array sorted that way: the index of the first element at or after `place`. */
 uint32_t first_from_place(const GArray *array, size_t offset, uint32_t place);
+
+/* The first element at `place`, and the last at or before it; or NULL. */
+void *element_at(const GArray *array, size_t offset, uint32_t place);
+void *element_up_to(const GArray *array, size_t offset, uint32_t place);
