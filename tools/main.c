@@ -55,7 +55,6 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     struct request request;
     int status = request_parse(&request, argc, argv, &error) ? obey(&request, &error) : -1;
-    request_clear(&request);
     if (!error && fflush(stdout) != 0)
         fail(&error, "cannot write to standard output: %s", g_strerror(errno));
     if (!error)

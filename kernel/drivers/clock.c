@@ -85,6 +85,8 @@ static void count_tick(void)
 
 static void calibrate(void)
 {
+    if (cycles_per_second)
+        return;
     pit_start(0);
     for (unsigned i = 0; i < ATTEMPTS && !cycles_per_second; i++)
         cycles_per_second = measure_against_pit();
@@ -98,8 +100,7 @@ static void calibrate(void)
 
 uint64_t clock_nanoseconds(void)
 {
-    if (!cycles_per_second)
-        calibrate();
+    calibrate();
     uint64_t now = cycles();
     return now / cycles_per_second * NANOSECONDS +
            now % cycles_per_second * NANOSECONDS / cycles_per_second;
@@ -121,8 +122,7 @@ uint64_t clock_wall_nanoseconds(void)
 void clock_idle(void)
 {
     unsigned lines = IRQ_INPUT_LINES | 1u << IRQ_TIMER;
-    if (!cycles_per_second)
-        calibrate();
+    calibrate();
     if (ticks > 2)
         irq_wait(lines);
     else
@@ -131,7 +131,6 @@ void clock_idle(void)
 
 void clock_keep_ticking(void)
 {
-    if (!cycles_per_second)
-        calibrate();
+    calibrate();
     irq_keep_open(IRQ_TIMER);
 }

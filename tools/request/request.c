@@ -264,15 +264,6 @@ bool request_parse(struct request *request, int argc, char **argv, GError **erro
     return true;
 }
 
-void request_clear(struct request *request)
-{
-    g_ptr_array_unref(request->names);
-    g_ptr_array_unref(request->wishes.flags);
-    g_ptr_array_unref(request->wishes.variables);
-    g_ptr_array_unref(request->wishes.given_files);
-    g_bytes_unref(request->wishes.input);
-}
-
 /* `--svg swap.S swap.c`, with the picture's name forgotten, must not cost the user a source. */
 bool request_reads(const struct request *request, const char *path)
 {

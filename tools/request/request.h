@@ -25,10 +25,8 @@ struct request {
     double timeout; /* in seconds */
 };
 
-/* Keeps pointers into `argv`. Call request_clear afterwards, whatever it returns. */
+/* Keeps pointers into `argv`. The request lasts as long as the command. */
 bool request_parse(struct request *request, int argc, char **argv, GError **error);
-
-void request_clear(struct request *request);
 
 /* The kernel options (lib/format/options.h) that say what to show, however the kernel boots. */
 GString *request_kernel_options(const struct request *request, struct program *const *programs,
