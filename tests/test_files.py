@@ -208,5 +208,6 @@ def test_missing_tools(tmp_path):
     program = gcc(tmp_path, "program")
     (tmp_path / "objdump").symlink_to(shutil.which("objdump"))
     assert_refused(framewalk("run", program, env={"PATH": tmp_path}), "qemu-system-x86")
+    (tmp_path / "qemu-system-i386").symlink_to(shutil.which("qemu-system-i386"))
     assert_refused(framewalk("run", "whacky", env={"PATH": tmp_path}), "gcc is not installed")
     assert_refused(framewalk("run", "whacky", env={"CC": "no-cc -O"}), "no-cc is not installed")
