@@ -1,9 +1,9 @@
 /* What does an index that is one too far overwrite?
  *
  * squares has the elements 0 to 5, but the first loop also stores
- * squares[6]. Nothing checks an index: the CPU adds it to the array's
- * address, and arrives at total. The sum comes out 36 too high, and
- * the program ends as if all were well.
+ * squares[6]. Nothing checks an index: the CPU adds it to the
+ * array's address, and arrives at total. The sum comes out 36 too
+ * high, and the program ends as if all were well.
  */
 #include <stdio.h>
 

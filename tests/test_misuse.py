@@ -4,7 +4,7 @@ import functools
 import subprocess
 
 import pytest
-from harness import ROOT, framewalk, records
+from harness import ROOT, framewalk, records, write
 from stepper import Stepper
 from test_findings import findings, marked_line
 from test_pictures_svg import Diagram, texts
@@ -34,6 +34,8 @@ def at(mark, lines_before=0):
     ("before", "out-of-bounds", "values", "`values[-1]` is one before the start of `int values[4]"),
     ("member", "out-of-bounds", "who.name",
      "3 bytes past the end of `char name[4]` in `struct person who`; it wrote over `who.age`."),
+    ("literal", "out-of-bounds", "title", "past the end of `char title[4]`"),
+    ("copied", "out-of-bounds", "to", "2 bytes past the end of `char to[6]`"),
     ("rows", "out-of-bounds", "people", "`people[2].age` reaches 8 bytes past the end"),
     ("sized", "out-of-bounds", "values", "`values[3]` is one past the end of `int values[]` (12 "),
     ("reserved", "out-of-bounds", None, f"bytes that alloca gave at {at('reserved', 1)}"),
@@ -44,6 +46,7 @@ def at(mark, lines_before=0):
     ("freed", "dangling-pointer", None, f"which free gave back at {at('freed', 1)}"),
     ("twice", "bad-free", None, f"which free gave back at {at('twice', 1)} already"),
     ("partly", "uninitialized-read", "some", "reads `some[1]`, which was never written"),
+    ("floating", "uninitialized-read", "some", "reads `some[1]`, which was never written"),
     ("failed", "uninitialized-read", "number", "reads `number`, which was never written"),
     ("missing", "uninitialized-read", None, "asks for argument 3, which was not passed"),
     ("wild", "fault", None, "The pointer is `copy`. Its value was made by"),
@@ -56,7 +59,7 @@ def test_a_finding_speaks_the_sources_words(built, compiler, bits, name, kind, v
     assert first["count"] == (100 if name == "far" else 1)
     if name == "wild":
         assert first["message"].endswith(f"({at('made')}).")
-    if name not in ("rows", "reserved"):  # these may go on to damage what the frame saved
+    if name not in ("copied", "rows", "reserved"):  # these may go on to damage what the frame saved
         assert others == []
 
 
@@ -64,6 +67,12 @@ def test_a_value_shows_its_unset_parts_after_a_library_call(built, bits):
     (finding,) = findings(built("gcc", bits), "--", "partly")
     (slot,) = [slot for slot in finding["frames"][0]["slots"] if slot.get("name") == "some"]
     assert slot["value"] == "{3, ?, ?}"
+
+
+def test_a_pointer_past_an_array_makes_no_alloca_space(tmp_path, bits):
+    source = write(tmp_path / "leaf.c", "int main() { long two[2] = {0}, *end = two + 2; return 0; }")
+    log = framewalk("run", source, bits).stdout
+    assert "long *end" in log and "alloca" not in log
 
 
 def test_the_log_and_the_diagram_mark_the_array_and_its_neighbour(tmp_path, bits):

@@ -142,6 +142,9 @@ void find_place(struct pass *pass, const struct map_access *access, struct place
         return;
     if (!is_direct && access->base != REG_NONE)
         settle_reserved(pass, pointer, pass->step.before.general[access->base]);
+    else if (access->flags & ACCESS_WRITE && access->index == REG_NONE && access->base != REG_SP &&
+             !pointer->object)
+        bind_inlined(pass, pointer, place->address, access->size);
     check_place(pass, access, place);
 }
 

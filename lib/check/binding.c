@@ -5,6 +5,7 @@
 #include "lib/record/variables.h"
 
 #define ROUNDING_STEPS 8u /* from rounding a size to reserving it */
+#define PIECE_STEPS    2u /* from one store of an inlined copy to the next */
 
 void pointer_in(const struct pass *pass, unsigned reg, struct value *value)
 {
@@ -61,6 +62,7 @@ static struct object named_at(const struct pass *pass, word_t address, bool is_g
     struct extent extent;
     const struct map_variable *variable = is_global ? NULL : variable_now(pass, address, &extent);
     struct object object = object_new(OBJECT_NONE, 0, 0);
+    *name = "";
     if (global && global->type != MAP_NONE) {
         object = object_new(OBJECT_GLOBAL, map->base + global->place, global->size);
         object.row = (uint32_t)(global - map->globals);
@@ -170,6 +172,39 @@ void bind_global(struct pass *pass, struct value *value, word_t anchor)
         return;
     value->object = object_meant(pass, anchor, true);
     value->anchor = anchor;
+}
+
+static bool is_on_copying_line(const struct pass *pass)
+{
+    static const char *const names[] = {"strcpy", "strncpy", "sprintf",
+                                        "memcpy", "memmove", "memset"};
+    struct site *site = pass_site(pass);
+    for (size_t i = 0; !site->has_line && i < COUNT_OF(names); i++)
+        site->is_on_copying_line |= line_mentions(pass, names[i]);
+    site->has_line = true;
+    return site->is_on_copying_line;
+}
+
+/* A piece starts in an array that the line mentions, or goes on from the piece before it into
+ * something that the line does not. */
+void bind_inlined(struct pass *pass, struct value *value, word_t address, word_t size)
+{
+    if (!is_plain(pass->top) || !is_on_copying_line(pass))
+        return;
+    const struct map *map = &pass->recording->map;
+    const char *name;
+    struct object object = named_at(pass, address, !value->is_frame, &name);
+    if (object.kind && line_mentions(pass, name)) {
+        bool is_array = map->types[object_type(map, &object)].kind == TYPE_ARRAY;
+        pass->inlined.object = is_array ? object_meant(pass, address, !value->is_frame) : NO_OBJECT;
+    } else if (address != pass->inlined.end ||
+               pass->step.number - pass->inlined.step > PIECE_STEPS) {
+        pass->inlined.object = NO_OBJECT;
+    }
+    pass->inlined.step = pass->step.number;
+    pass->inlined.end = address + size;
+    if (pass->inlined.object)
+        *value = (struct value){pass->inlined.object, .anchor = address, .type = MAP_NONE};
 }
 
 static uint32_t find_pointee(const struct pass *pass, const struct value *through, word_t address)

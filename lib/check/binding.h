@@ -19,6 +19,10 @@ void pass_on(struct pass *pass, struct value *value, word_t address, uint32_t po
 /* The constant `anchor` went into the value, and may be a global's address. */
 void bind_global(struct pass *pass, struct value *value, word_t anchor);
 
+/* The step stores at a constant place. That names no variable, unless the store is a piece of a
+ * string or memory function that the compiler inlined. */
+void bind_inlined(struct pass *pass, struct value *value, word_t address, word_t size);
+
 /* The type of what a pointer that the step loads or stores at `address` leads to, or MAP_NONE.
  * `through` is how that address was made. */
 uint32_t loaded_pointee(struct pass *pass, const struct value *through, word_t address);

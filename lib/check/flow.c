@@ -113,9 +113,9 @@ static void copy(struct flow *flow, struct value *value)
     struct pass *pass = flow->pass;
     const struct map_transfer *transfer = flow->transfer;
     read_operand(flow, transfer->from, value);
-    value->unset &= ALL_UNSET(transfer->to.size);
     if (transfer->to.place == REG_ST0 || transfer->from.place == REG_ST0)
         copy_float(flow, value);
+    value->unset &= ALL_UNSET(transfer->to.size);
     if (value->object < FIRST_OBJECT || transfer->from.place < OPERAND_ACCESS ||
         transfer->to.place >= GENERAL_REGISTERS)
         return;

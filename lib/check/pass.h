@@ -25,6 +25,7 @@ struct site {
     uint32_t pointee;        /* the type that a pointer which it loads leads to */
     const struct routine *routine; /* that it calls */
     bool has_key, has_pointee, has_routine;
+    bool has_line, is_on_copying_line; /* see bind_inlined */
 };
 
 #define BLOCK_BUCKETS 16384u
@@ -51,6 +52,12 @@ struct pass {
     /* The latest size that was rounded up, as for alloca, and the latest room reserved that way. */
     word_t rounded;
     uint32_t rounded_at, reserved;
+
+    /* The latest store of a string or memory function that the compiler inlined. */
+    struct {
+        uint32_t object, step;
+        word_t end;
+    } inlined;
 
     struct finding crash; /* what the last step knows of the pointer that it used */
 };

@@ -159,7 +159,7 @@ static uint32_t add_own_overrun(const struct account *account, word_t start, wor
     if (name->length)
         text_printf(text, "`%s`", name->string);
     else
-        text_printf(text, "A %u-byte %s", finding->size, finding->is_write ? "write" : "read");
+        text_printf(text, "The %u-byte %s", finding->size, finding->is_write ? "write" : "read");
     text_add(text, is_element ? " is " : is_before ? " starts " : " reaches ");
     add_distance(text, bytes, is_element ? finding->size : 0, is_before);
     add_object(account, &finding->object);

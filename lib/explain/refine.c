@@ -73,7 +73,7 @@ static void mark_dynamic_space(const struct frame *frame, struct slots *slots)
     const struct activation *activation = &frame->activation;
     if (activation->call->body > activation->step)
         return;
-    bool has_grown = frame->low < activation->anchor.general[REG_SP];
+    bool has_grown = activation->state.general[REG_SP] < activation->anchor.general[REG_SP];
     uint32_t count;
     const struct map_variable *variables = activation_variables(activation, &count);
     if (count > SLOT_LIMIT) /* too many to follow at every step */

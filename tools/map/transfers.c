@@ -131,14 +131,19 @@ static void describe_operands(const ZydisDecodedInstruction *decoded,
         transfer->kind = TRANSFER_SCALE;
     else if (mnemonic == M(SHL) && !instruction->has_immediate)
         transfer->kind = TRANSFER_MASK;
-    else if (mnemonic == M(TEST) && instruction->has_immediate)
-        transfer->kind = TRANSFER_UNKNOWN; /* of a bit-field, perhaps */
+
+    /* Such a TEST may be of a bit-field. An x87 copy is followed only to or from the stack's top,
+     * by a push or a pop. */
+    if ((mnemonic == M(TEST) && instruction->has_immediate) || mnemonic == M(FST) ||
+        (mnemonic == M(FSTP) && operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER))
+        transfer->kind = TRANSFER_UNKNOWN;
 
     if (transfer->kind == TRANSFER_COMPUTE || transfer->kind == TRANSFER_DIVIDE) {
         describe_computation(decoded, operands, instruction);
     } else if (transfer->kind != TRANSFER_UNKNOWN) {
-        transfer->to = operand_at(row, operands, 0);
-        transfer->from = operand_at(row, operands, 1);
+        bool names_source = mnemonic == M(FLD);
+        transfer->to = operand_at(row, operands, names_source);
+        transfer->from = operand_at(row, operands, !names_source);
     }
     if (mnemonic == M(INC) || mnemonic == M(DEC)) {
         transfer->from = constant;

@@ -121,6 +121,9 @@ static int libraries(void)
     struct tm date;
     time_t never = 0;
     int number, length;
+    char full[4];
+    int after;
+    strcpy(full, "abc"), after = 0, memset(word, after, sizeof word);
     format(text, sizeof text, "%d %s", 12, "words");
     sscanf(text, "%d %7s%n", &number, word, &length);
     gmtime_r(&never, &date);

@@ -15,6 +15,7 @@ struct person {
 };
 
 int *kept;
+char title[4];
 int table[4];
 
 static int far(void)
@@ -36,6 +37,19 @@ static int member(void)
     struct person who = {"", 30};
     char *name = "Maximo";
     strcpy(who.name, name); /* member */
+    return 0;
+}
+
+static int literal(void)
+{
+    strcpy(title, "too long"); /* literal */
+    return 0;
+}
+
+static int copied(void)
+{
+    char from[8] = "too far", to[6];
+    memcpy(to, from, sizeof from); /* copied */
     return 0;
 }
 
@@ -109,6 +123,15 @@ static int partly(void)
     return some[1] > 0 ? 0 : some[0] - 3; /* partly */
 }
 
+static int floating(void)
+{
+    double some[2], sum = 0;
+    some[0] = 1;
+    for (int i = 0; i < 2; i++)
+        sum += some[i]; /* floating */
+    return 0;
+}
+
 static int failed(void)
 {
     int number;
@@ -137,6 +160,8 @@ int main(int argc, char **argv)
     TRY(far);
     TRY(before);
     TRY(member);
+    TRY(literal);
+    TRY(copied);
     TRY(rows);
     TRY(sized);
     TRY(reserved);
@@ -146,6 +171,7 @@ int main(int argc, char **argv)
     TRY(freed);
     TRY(twice);
     TRY(partly);
+    TRY(floating);
     TRY(failed);
     TRY(missing);
     TRY(wild);
