@@ -1,4 +1,4 @@
-"""Fixtures and helpers for the tests that open pages. Such a test file imports all three fixtures."""
+"""Fixtures and helpers for the tests that open pages, which import all three fixtures."""
 
 import functools
 

@@ -120,8 +120,8 @@ def test_a_phone_shows_what_matters_and_has_a_control_for_every_key(browser, rec
     browser.tap("#more")
     assert browser.run(SMALL_CONTROLS) == []
     without = browser.run(
-        "return [...document.querySelectorAll('#keys dt')].map(key => key.textContent).filter(key =>"
-        " ![...document.querySelectorAll('button')]"
+        "return [...document.querySelectorAll('#keys dt')].map(key => key.textContent)"
+        ".filter(key => ![...document.querySelectorAll('button')]"
         "  .some(button => button.checkVisibility() && button.title.endsWith(`(${key})`)))")
     assert without == ["X", "x", "g", "u"], "there is no finding and no fold, and g is a field"
     assert browser.tap("[data-key=F]")["n"] < seen["n"]
