@@ -9,6 +9,7 @@ import functools
 import json
 import os
 import re
+import signal
 
 import gdb
 
@@ -179,6 +180,22 @@ def frames_to_start():
     return frames, False
 
 
+def is_signal_frame(frame):
+    return frame is not None and frame.type() == gdb.SIGTRAMP_FRAME
+
+
+def describe_signal_frame(frame):
+    """Where Linux has saved each register, and what the interrupted code had in three of them."""
+    places = re.findall(r"(\w+) at (0x\w+)", run(f"info frame level {frame.level()}"))
+    prefix = "e" if REQUEST["word"] == 4 else "r"
+    return {
+        "places": {prefix + name if name == "sp" else name: int(at, 16) for name, at in places},
+        "values": {prefix + name: register(frame.older(), prefix + name)
+                   for name in ("ip", "sp", "bp")},
+        "is_in_own_code": has_source(frame.older().pc()),
+    }
+
+
 def observe(pc, sp):
     frames, is_whole = frames_to_start()
     own = [f for f in frames if f is frames[0] or has_source(f.pc() - 1)]
@@ -189,17 +206,26 @@ def observe(pc, sp):
         "calls": [frame.name() for frame in own],
         "cfa": register(frames[1], "sp") if is_whole else None,
         "variables": [],
+        "handlers": sum(map(is_signal_frame, frames)),
     }
+    if is_signal_frame(frames[0].older()):
+        step["signal_frame"] = describe_signal_frame(frames[1])
     if has_source(pc) and frames[0].function() and is_in_body(pc):
         step["variables"] = [found for found in variables(frames[0]) if found]
     return step
+
+
+def is_caught(name):
+    with open(f"/proc/{gdb.selected_inferior().pid}/status") as status:
+        caught = int(re.search(r"SigCgt:\s*(\w+)", status.read())[1], 16)
+    return caught >> (signal.Signals[name] - 1) & 1
 
 
 def trace():
     steps, signals = [], []
     gdb.events.stop.connect(lambda event: signals.append(getattr(event, "stop_signal", None)))
     came_from_own_code = True
-    while gdb.selected_inferior().pid and not any(signals):
+    while gdb.selected_inferior().pid:
         signals.clear()
         frame = gdb.newest_frame()
         pc, sp = frame.pc(), register(frame, "sp")
@@ -207,7 +233,11 @@ def trace():
         came_from_own_code = has_source(pc) or (came_from_own_code and is_helper)
         if came_from_own_code:
             steps.append(observe(pc, sp))
-        run("stepi" if came_from_own_code else "continue")
+        run("stepi" if came_from_own_code or is_signal_frame(frame) else "continue")
+        if any(signals) and not is_caught(signals[-1]):
+            break
+        if any(signals):
+            run("stepi")  # into the handler
     if "SIGSEGV" in signals and int(gdb.parse_and_eval(FAULT_ADDRESS)) == steps[-1]["pc"]:
         steps.pop()  # it could not even be fetched
     return steps

@@ -11,6 +11,7 @@ from harness import PATIENCE, ROOT, environment, records
 TEXTBOOK = ("-g -O0 -fno-pie -no-pie -fno-stack-protector -fcf-protection=none "
             "-fno-stack-clash-protection -U_FORTIFY_SOURCE").split()
 STACK_SIZE = 8 << 20
+SIGNAL_FRAME = 440  # bytes of it that are the same on every CPU
 HEAP_REACH = 20000  # bytes on either side of the first stack in the heap
 
 
@@ -92,7 +93,9 @@ class Comparison:
         self.first_seen = {}  # the bytes of each variable when it came into view
         self.lowest = {}  # each call's lowest stack pointer so far
         self.bodies = {}  # each call's stack pointer after its prologue
+        self.handlers = []  # each live one's first stack pointer, and the distance there
         for self.number, (ours, theirs) in enumerate(zip(runs.ours, runs.theirs)):
+            self.follow_handlers(ours, theirs)
             if not self.expect("pc", int(ours["pc"], 16), self.moved(theirs["pc"])):
                 return
             self.compare_step(ours, theirs)
@@ -112,10 +115,22 @@ class Comparison:
     def heap_stacks(self):
         """Stacks in the heap are elsewhere too, all by one distance."""
         for ours, theirs in zip(self.runs.ours[:self.runs.intact], self.runs.theirs):
-            if not self.is_on_stack(theirs["sp"]) and stack_pointer(ours) != theirs["sp"]:
+            is_elsewhere = not self.is_on_stack(theirs["sp"]) and not theirs["handlers"]
+            if is_elsewhere and stack_pointer(ours) != theirs["sp"]:
                 yield theirs["sp"], stack_pointer(ours) - theirs["sp"]
 
+    def follow_handlers(self, ours, theirs):
+        """The size of Linux's signal frame depends on the CPU, so each handler has its distance."""
+        if theirs["cfa"] is not None:
+            del self.handlers[theirs["handlers"]:]
+        if theirs["handlers"] > len(self.handlers):
+            self.handlers.append((theirs["sp"], stack_pointer(ours) - theirs["sp"]))
+            self.expect("alignment", self.handlers[-1][1] % 16, 0)
+
     def moved(self, address):
+        for start, shift in reversed(self.handlers):
+            if self.runs.theirs[self.number]["sp"] - 128 <= address < start + SIGNAL_FRAME:
+                return address + shift
         if self.is_on_stack(address):
             return address + self.shift
         return address + self.heap_shift if abs(address - self.heap) < HEAP_REACH else address
@@ -133,6 +148,8 @@ class Comparison:
         self.expect("cfa", int(ours["cfa"], 16), self.moved(theirs["cfa"]))
         if not self.runs.is_optimized and theirs["line"]:
             self.expect("line", ours["line"], theirs["line"])
+        if "signal_frame" in theirs:
+            self.compare_signal_frame(ours, theirs["signal_frame"])
         call = (theirs["calls"][0], theirs["cfa"])
         lowest = min(self.lowest.get(call, theirs["sp"]), theirs["sp"])
         self.lowest[call] = theirs["sp"] if ours["offset"] == 0 else lowest
@@ -140,6 +157,15 @@ class Comparison:
             self.compare_variables(ours, theirs)
         else:
             self.first_seen = {}
+
+    def compare_signal_frame(self, ours, theirs):
+        slots = {slot["name"]: slot for slot in ours["slots"] if slot["kind"] == "signal-frame"}
+        for name in ours["regs"].keys() - {"eflags"}:  # GDB does not say where that is
+            place = self.moved(theirs["places"][name])
+            self.expect(f"saved {name}", int(slots[name]["address"], 16), place)
+        for name, value in theirs["values"].items() if theirs["is_in_own_code"] else ():
+            saved = int.from_bytes(bytes.fromhex(slots[name]["bytes"]), "little")
+            self.expect(f"interrupted {name}", saved, self.moved(value))
 
     def is_misled_by_pushes(self, theirs):
         """Optimising, Clang counts from the stack pointer and does not tell GDB when it pushes."""

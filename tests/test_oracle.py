@@ -9,13 +9,14 @@ from oracle import Comparison, build, run_both
 
 LABS = ROOT / "labs"
 PROGRAMS = ROOT / "tests/programs/oracle"
+TIMED = {"signal-frame", "two-threads"}  # Linux runs these differently each time
 
 
 def lab_builds():
     for line in (LABS / "course.txt").read_text().splitlines():
         if line and not line.startswith("#"):
             name, _, sizes, *_ = line.split()
-            yield from ((name, f"-m{size}") for size in sizes.split(","))
+            yield from ((name, f"-m{size}") for size in sizes.split(",") if name not in TIMED)
 
 
 def assert_agreement(runs):
@@ -61,6 +62,14 @@ def test_contexts_agree(bits, tmp_path):
     assert runs.findings == []
     assert checks["calls"] >= len(runs.ours) - 2
     assert checks["value"] > len(runs.ours)
+
+
+def test_handlers_agree(bits, tmp_path):
+    runs = run_both(build([ROOT / "tests/programs/signals/handlers.c"], [bits], tmp_path), False)
+    checks = assert_agreement(runs)
+    assert runs.findings == []
+    assert checks["calls"] >= len(runs.ours) - 2
+    assert checks["alignment"] == 8 and min(checks["saved"], checks["interrupted"]) > 100
 
 
 @pytest.fixture(scope="module")

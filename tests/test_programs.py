@@ -91,6 +91,13 @@ def test_memory_files_and_stacks(build, source):
     assert (run.status, run.code) == ("exit", 0)
 
 
+@pytest.mark.parametrize("link", ["-pie", "-static -O2"])
+def test_signals(build, link):
+    run = run_on_both(build("signals.c", f"{link} -lm"))
+    assert (run.status, run.code) == ("signal", 14)
+    assert "rest.tv_sec > 900 = 1" in run.stdout
+
+
 def test_what_a_system_call_writes_is_recorded(build):
     program = build("direct_read.c")
     log = records(program, "--stdin", program.with_name("input"), "--show", "steps")
@@ -171,8 +178,8 @@ def test_unsupported_calls_fail_and_are_named(build):
     lines = result.stdout.splitlines()
     output = [line for line in lines if line.startswith("| ")]
     report = "\n".join(line for line in lines if line not in output)
-    assert [line.split(": ")[-1] for line in output] == ["Function not implemented"] * 6
-    for name in ["clone", "pipe", "socket", "sigaction", "9999"]:
+    assert [line.split(": ")[-1] for line in output] == ["Function not implemented"] * 4
+    for name in ["clone", "pipe", "socket", "9999"]:
         assert name in report
     for probed in ["rseq", "set_robust_list", "clone3"]:
         assert probed not in report

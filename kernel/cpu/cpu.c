@@ -9,6 +9,8 @@
 /* The reset value, except that memory type 1, which ENTRY_COMBINE picks, is write-combining. */
 #define PAT_WITH_COMBINING 0x0007040600070106ull
 
+enum { X87_DEFAULT_CONTROL = 0x37f, SSE_DEFAULT_CONTROL = 0x1f80, SSE_OLDEST_MASK = 0xffbf };
+
 uint32_t cpu_features(uint32_t leaf)
 {
     unsigned eax, ebx, ecx, edx;
@@ -49,6 +51,26 @@ _Static_assert(sizeof(struct fpu_image) == 512, "fxsave writes 512 bytes");
 void cpu_save_fpu(struct fpu_image *image)
 {
     __asm__ volatile("fxsave %0" : "=m"(*image));
+}
+
+void cpu_load_fpu(const struct fpu_image *image)
+{
+    __asm__ volatile("fxrstor %0" : : "m"(*image));
+}
+
+void cpu_load_foreign_fpu(struct fpu_image *image)
+{
+    static struct fpu_image own;
+    cpu_save_fpu(&own);
+    image->sse_control &= own.sse_control_mask | SSE_OLDEST_MASK;
+    cpu_load_fpu(image);
+}
+
+void cpu_reset_fpu(void)
+{
+    static const struct fpu_image fresh = {.control = X87_DEFAULT_CONTROL,
+                                           .sse_control = SSE_DEFAULT_CONTROL};
+    cpu_load_fpu(&fresh);
 }
 
 uintptr_t cpu_fault_address(void)

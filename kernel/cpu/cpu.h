@@ -28,13 +28,21 @@ void cpu_allow_rdtsc(bool allow);
 struct fpu_image {
     uint16_t control, status;
     uint8_t in_use; /* one bit for each x87 register */
-    uint8_t other[27];
+    uint8_t other[19];
+    uint32_t sse_control, sse_control_mask;
     uint8_t st[8][16];
     uint8_t xmm[16][16];
     uint8_t reserved[96];
 } __attribute__((aligned(16)));
 
 void cpu_save_fpu(struct fpu_image *image);
+void cpu_load_fpu(const struct fpu_image *image);
+
+/* For an image that a program may have changed: drops the bits that would make the CPU fault. */
+void cpu_load_foreign_fpu(struct fpu_image *image);
+
+/* Leaves every register empty or zero, and every exception masked. */
+void cpu_reset_fpu(void);
 
 /* Leaves a function's arguments right above its return address, if it is compiled with -O0. On
  * x86-64 they arrive in registers, and Microsoft's convention has the callee store them there. */

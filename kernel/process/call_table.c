@@ -1,12 +1,15 @@
 /* Linux's system call numbers. A report names an unsupported call if it is listed here. */
 #include "kernel/process/call_table.h"
 
+#include "kernel/process/alarms.h"
 #include "kernel/process/descriptors.h"
+#include "kernel/process/handlers.h"
 #include "kernel/process/mappings.h"
 #include "kernel/process/path_calls.h"
 #include "kernel/process/signals.h"
 #include "kernel/process/status.h"
 #include "kernel/process/system.h"
+#include "kernel/process/thread_calls.h"
 #include "kernel/process/timing.h"
 #include "kernel/process/transfer.h"
 
@@ -82,14 +85,20 @@ static const struct call_row rows[] = {
     {305, 267, "readlinkat", sys_readlinkat},
     {183, 79, "getcwd", sys_getcwd},
 
-    /* The process and the machine */
+    /* Threads */
+    {120, 56, "clone", NULL},
     {1, 60, "exit", sys_exit},
-    {252, 231, "exit_group", sys_exit},
+    {252, 231, "exit_group", sys_exit_group},
     {243, NONE, "set_thread_area", sys_set_thread_area},
     {NONE, 158, "arch_prctl", sys_arch_prctl},
-    {258, 218, "set_tid_address", sys_getpid},
+    {258, 218, "set_tid_address", sys_set_tid_address},
+    {224, 186, "gettid", sys_gettid},
+    {158, 24, "sched_yield", sys_sched_yield},
+    {240, 202, "futex", sys_futex},
+    {422, NONE, "futex_time64", sys_futex_time64},
+
+    /* The process and the machine */
     {20, 39, "getpid", sys_getpid},
-    {224, 186, "gettid", sys_getpid},
     {65, 111, "getpgrp", sys_getpid},
     {64, 110, "getppid", sys_getppid},
     {24, 102, "getuid", sys_getuid},
@@ -107,19 +116,29 @@ static const struct call_row rows[] = {
     {116, 99, "sysinfo", sys_sysinfo},
     {122, 63, "uname", sys_uname},
     {60, 95, "umask", sys_umask},
-    {158, 24, "sched_yield", sys_sched_yield},
     {242, 204, "sched_getaffinity", sys_sched_getaffinity},
-    {240, 202, "futex", sys_futex},
-    {422, NONE, "futex_time64", sys_futex},
 
     /* Signals */
     {174, 13, "rt_sigaction", sys_rt_sigaction},
+    {67, NONE, "sigaction", sys_sigaction},
+    {48, NONE, "signal", sys_signal},
+    {173, 15, "rt_sigreturn", sys_rt_sigreturn},
+    {119, NONE, "sigreturn", sys_sigreturn},
+    {186, 131, "sigaltstack", sys_sigaltstack},
+    {176, 127, "rt_sigpending", sys_rt_sigpending},
     {175, 14, "rt_sigprocmask", sys_rt_sigprocmask},
     {126, NONE, "sigprocmask", sys_sigprocmask},
     {37, 62, "kill", sys_kill},
-    {238, 200, "tkill", sys_kill},
+    {238, 200, "tkill", sys_tkill},
     {270, 234, "tgkill", sys_tgkill},
+    {178, 129, "rt_sigqueueinfo", sys_rt_sigqueueinfo},
     {29, 34, "pause", sys_pause},
+    {179, 130, "rt_sigsuspend", sys_rt_sigsuspend},
+    {177, 128, "rt_sigtimedwait", sys_rt_sigtimedwait},
+    {421, NONE, "rt_sigtimedwait_time64", sys_rt_sigtimedwait_time64},
+    {27, 37, "alarm", sys_alarm},
+    {104, 38, "setitimer", sys_setitimer},
+    {105, 36, "getitimer", sys_getitimer},
 
     /* Time */
     {13, 201, "time", sys_time},
@@ -143,7 +162,6 @@ static const struct call_row rows[] = {
     /* Unsupported */
     {2, 57, "fork", NULL},
     {190, 58, "vfork", NULL},
-    {120, 56, "clone", NULL},
     {11, 59, "execve", NULL},
     {7, NONE, "waitpid", NULL},
     {114, 61, "wait4", NULL},
@@ -168,12 +186,6 @@ static const struct call_row rows[] = {
     {309, 271, "ppoll", NULL},
     {329, 291, "epoll_create1", NULL},
     {328, 290, "eventfd2", NULL},
-    {48, NONE, "signal", NULL},
-    {67, NONE, "sigaction", NULL},
-    {186, 131, "sigaltstack", NULL},
-    {179, 130, "rt_sigsuspend", NULL},
-    {27, 37, "alarm", NULL},
-    {104, 38, "setitimer", NULL},
     {259, 222, "timer_create", NULL},
     {39, 83, "mkdir", NULL},
     {40, 84, "rmdir", NULL},
@@ -236,7 +248,8 @@ void call_serve(struct trap_frame *frame)
     call_check_stop(&call);
     const struct call_row *row = find_row(call.number, call.word);
     intptr_t result = row && row->handler ? row->handler(&call) : -ENOSYS;
-    if (result == -ENOSYS && !(row && row->handler == sys_decline))
+    bool is_result = current->state == THREAD_READY; /* and not the eax that sigreturn restores */
+    if (result == -ENOSYS && is_result && !(row && row->handler == sys_decline))
         process_hooks->unsupported(call.number, row ? row->name : NULL);
     frame->general[REG_AX] = (uintptr_t)result;
 }

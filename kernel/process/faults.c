@@ -1,5 +1,5 @@
 /* Three exceptions are expected: the first use of a page, a shut barrier, and rdtsc during
- * start-up. Any other ends the program. */
+ * start-up. Any other becomes a signal. */
 #include "kernel/process/faults.h"
 
 #include "kernel/cpu/cpu.h"

@@ -6,6 +6,7 @@ enum {
     EPERM = 1,
     ENOENT = 2,
     ESRCH = 3,
+    EINTR = 4,
     EBADF = 9,
     EAGAIN = 11,
     ENOMEM = 12,
@@ -25,6 +26,7 @@ enum {
     ENAMETOOLONG = 36,
     ENOSYS = 38,
     EOVERFLOW = 75,
+    ETIMEDOUT = 110,
 };
 
 enum {
@@ -34,6 +36,7 @@ enum {
     SIGFPE = 8,
     SIGKILL = 9,
     SIGSEGV = 11,
+    SIGALRM = 14,
     SIGCHLD = 17,
     SIGCONT = 18,
     SIGSTOP = 19,
@@ -41,9 +44,14 @@ enum {
     SIGTTIN = 21,
     SIGTTOU = 22,
     SIGURG = 23,
+    SIGVTALRM = 26,
+    SIGPROF = 27,
     SIGWINCH = 28,
     LAST_SIGNAL = 64,
 };
+
+/* Who sent a signal. */
+enum { SI_USER = 0, SI_KERNEL = 0x80, SI_TKILL = -6 };
 
 #define PROCESS_ID       100
 #define USER_ID          1000 /* its group's too */

@@ -16,6 +16,7 @@ enum {
     MAP_FIXED = 0x10,
     MAP_ANONYMOUS = 0x20,
     MAP_32BIT = 0x40,
+    MAP_STACK = 0x20000,
     MAP_FIXED_NOREPLACE = 0x100000,
 };
 enum { MREMAP_MAYMOVE = 1 };
@@ -150,7 +151,9 @@ static intptr_t map(const struct call *call, uint64_t offset)
     if (flags & MAP_ANONYMOUS) {
         /* The dynamic loader lays a library's .bss over the end of the library. */
         const struct region *replaced = regions_at(&space, region.start);
-        region.name = replaced ? replaced->name : heap_name;
+        region.name = replaced            ? replaced->name
+                      : flags & MAP_STACK ? "a thread's stack"
+                                          : heap_name;
         error = space_map(region) ? 0 : -ENOMEM;
     } else {
         error = map_file(region, descriptor_file(call->argument[4]), flags, offset);

@@ -4,14 +4,17 @@
 #include "kernel/cpu/cpu.h"
 #include "kernel/drivers/input.h"
 #include "kernel/drivers/irq.h"
+#include "kernel/process/alarms.h"
 #include "kernel/process/call_table.h"
 #include "kernel/process/descriptors.h"
 #include "kernel/process/faults.h"
 #include "kernel/process/first_stack.h"
+#include "kernel/process/handlers.h"
 #include "kernel/process/load.h"
 #include "kernel/process/mappings.h"
 #include "kernel/process/paths.h"
 #include "kernel/process/random.h"
+#include "kernel/process/scheduler.h"
 #include "kernel/process/signals.h"
 #include "kernel/process/system.h"
 #include "kernel/process/timing.h"
@@ -34,7 +37,10 @@ const char *process_load(struct bytes archive, const struct program *program,
     if (!space_reset())
         return "this machine has too little memory";
     random_reset();
+    threads_reset();
+    scheduler_reset();
     signals_reset();
+    alarms_reset();
     system_reset();
     timing_reset();
     if (!scratch_reset(archive))
@@ -105,8 +111,7 @@ static void serve_call(struct trap_frame *frame)
 {
     call_serve(frame);
     end_if_out_of_memory(frame);
-    if (frame->flags & FLAG_TRAP)
-        process_hooks->stepped(frame);
+    scheduler_after_call(frame);
 }
 
 static void serve_fault(struct trap_frame *frame)
@@ -114,7 +119,7 @@ static void serve_fault(struct trap_frame *frame)
     if (fault_repair(frame))
         return;
     end_if_out_of_memory(frame);
-    process_end(frame, fault_outcome(frame));
+    handlers_catch(frame, fault_outcome(frame));
 }
 
 static void serve_trap(struct trap_frame *frame)

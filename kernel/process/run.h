@@ -13,6 +13,15 @@ struct process_hooks {
     trap_handler *barrier_opened;
     /* The timer interrupted it, which happens only after clock_keep_ticking. */
     trap_handler *ticked;
+    /* It has its first timer or its second thread, and scheduler.h must be told of its steps. */
+    void (*needs_steps)(void);
+    /* A system call does not come back at once: its thread waits, ends, or leaves a handler. */
+    void (*held_up)(bool thread_ends);
+    /* The kernel has replaced its registers: to run a signal handler, to go on after one, or with
+     * those of another thread. The first thread is 0. */
+    void (*entered_handler)(struct trap_frame *frame, bool for_fault);
+    trap_handler *left_handler;
+    void (*switched)(struct trap_frame *frame, unsigned thread);
     /* A page is about to be used for the first time, and holds `bytes`. */
     void (*page_mapped)(uintptr_t address, const uint8_t *bytes);
     void (*page_unmapped)(uintptr_t address);

@@ -1,62 +1,20 @@
-/* The program is the only process, with one thread, and every answer is the same in every run. */
+/* The program is the only process, and every answer is the same in every run. */
 #include "kernel/process/system.h"
 
-#include "kernel/cpu/cpu.h"
 #include "kernel/process/descriptors.h"
 #include "kernel/process/space.h"
-#include "kernel/process/timing.h"
 
-#define PARENT_ID     1
-#define EXIT_STATUSES 256
-#define NO_LIMIT      (-1)
-#define MEMORY_PAGES  (1 << 18) /* qsort asks, to decide whether it can afford a copy */
+#define PARENT_ID    1
+#define NO_LIMIT     (-1)
+#define MEMORY_PAGES (1 << 18) /* qsort asks, to decide whether it can afford a copy */
 
-enum { ARCH_SET_FS = 0x1002 };
 enum { RLIMIT_STACK = 3, RLIMIT_NOFILE = 7, RLIMIT_COUNT = 16 };
-enum { FUTEX_WAIT = 0, FUTEX_WAKE = 1, FUTEX_WAIT_BITSET = 9, FUTEX_COMMAND = 0x7f };
 
 static unsigned creation_mask;
 
 void system_reset(void)
 {
     creation_mask = 022;
-}
-
-intptr_t sys_exit(const struct call *call)
-{
-    int status = (int)(call->argument[0] % EXIT_STATUSES);
-    process_end(call->frame, (struct outcome){.ending = ENDED_BY_EXIT, .code = status});
-}
-
-/* i386 finds its thread-local storage, the canary included, through %gs. */
-intptr_t sys_set_thread_area(const struct call *call)
-{
-    struct {
-        int32_t entry; /* -1 asks for a free one */
-        uint32_t base;
-    } segment;
-    if (WORD != 4)
-        return -ENOSYS;
-    if (!process_read(&segment, call->argument[0], sizeof segment))
-        return -EFAULT;
-    if (segment.entry != -1 && segment.entry != CPU_TLS_ENTRY)
-        return -EINVAL;
-    segment.entry = CPU_TLS_ENTRY;
-    if (!space_write(call->argument[0], &segment, sizeof segment))
-        return -EFAULT;
-    cpu_set_tls(segment.base);
-    return 0;
-}
-
-/* x86-64 finds it through %fs. */
-intptr_t sys_arch_prctl(const struct call *call)
-{
-    if ((uint32_t)call->argument[0] != ARCH_SET_FS)
-        return -EINVAL;
-    if (call->argument[1] >= STACK_TOP)
-        return -EPERM;
-    cpu_set_tls(call->argument[1]);
-    return 0;
 }
 
 intptr_t sys_getpid(const struct call *call)
@@ -75,12 +33,6 @@ intptr_t sys_getuid(const struct call *call)
 {
     (void)call;
     return USER_ID;
-}
-
-intptr_t sys_sched_yield(const struct call *call)
-{
-    (void)call;
-    return 0;
 }
 
 /* The C library counts the processors by the bits of this mask. */
@@ -143,18 +95,4 @@ intptr_t sys_uname(const struct call *call)
     const char *machine = WORD == 4 ? "i686" : "x86_64";
     memcpy(names[MACHINE], machine, strlen(machine) + 1);
     return space_write(call->argument[0], names, sizeof names) ? 0 : -EFAULT;
-}
-
-/* With one thread there is nobody to wake, and nobody to end a wait. */
-intptr_t sys_futex(const struct call *call)
-{
-    unsigned command = call->argument[1] & FUTEX_COMMAND;
-    if (command == FUTEX_WAKE)
-        return 0;
-    if ((command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) || call->argument[3])
-        return -ENOSYS;
-    uint32_t value;
-    if (!process_read(&value, call->argument[0], sizeof value))
-        return -EFAULT;
-    return value == (uint32_t)call->argument[2] ? sys_pause(call) : -EAGAIN;
 }

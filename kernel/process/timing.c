@@ -1,20 +1,16 @@
-/* Time is real. A time in a program's memory is two numbers, seconds and a fraction; i386 has each
- * call twice, with 32-bit and with 64-bit numbers. */
+/* i386 has each call twice, with 32-bit and with 64-bit numbers. */
 #include "kernel/process/timing.h"
 
 #include "kernel/drivers/clock.h"
+#include "kernel/drivers/input.h"
+#include "kernel/process/threads.h"
 
-#define SECOND           1000000000u /* in nanoseconds, like the next two */
-#define MICROSECOND      1000u
 #define TICK             (SECOND / TICKS_PER_SECOND)
-#define FOREVER          UINT64_MAX
 #define LONGEST_SLEEP    (1ll << 33) /* seconds: more would overflow */
 #define PRETENDED_CYCLES 1000
 
 enum {
-    CLOCK_REALTIME,
-    CLOCK_MONOTONIC,
-    CLOCK_PROCESS_CPUTIME_ID,
+    CLOCK_PROCESS_CPUTIME_ID = CLOCK_MONOTONIC + 1,
     CLOCK_THREAD_CPUTIME_ID,
     CLOCK_MONOTONIC_RAW,
     CLOCK_REALTIME_COARSE,
@@ -24,7 +20,13 @@ enum {
 };
 enum { TIMER_ABSTIME = 1 };
 
+struct pretended_time pretended;
+
+static bool is_pretending;
 static uint32_t cycles;
+
+/* What the clocks showed, or would have, when pretended time was 0; 0 until the program asks. */
+static uint64_t monotonic_origin, wall_origin;
 
 /* The time since boot that was not this program's; 0 until it first asks. Counting from there
  * spares every other program the clock's calibration. */
@@ -32,8 +34,17 @@ static uint64_t time_elsewhere;
 
 void timing_reset(void)
 {
+    pretended = (struct pretended_time){0};
+    is_pretending = false;
     cycles = 0;
-    time_elsewhere = 0;
+    time_elsewhere = monotonic_origin = wall_origin = 0;
+}
+
+void timing_start_pretending(void)
+{
+    if (!is_pretending)
+        process_hooks->needs_steps();
+    is_pretending = true;
 }
 
 uint32_t timing_pretend_cycles(void)
@@ -50,14 +61,29 @@ static uint64_t processor_time(void)
 
 static uint64_t read_clock(uint32_t clock)
 {
-    if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)
-        return clock_wall_nanoseconds();
     if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID)
         return processor_time();
-    return clock_nanoseconds();
+    bool is_wall = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
+    uint64_t *origin = is_wall ? &wall_origin : &monotonic_origin;
+    if (!is_pretending || !*origin)
+        *origin = (is_wall ? clock_wall_nanoseconds() : clock_nanoseconds()) - pretended.now;
+    return *origin + pretended.now;
 }
 
-static intptr_t write_time(uintptr_t address, uint64_t time, uint32_t unit, unsigned size)
+int timing_read(uint64_t *time, const struct call *call, uintptr_t address, uint32_t unit,
+                unsigned size)
+{
+    int64_t numbers[2];
+    if (!call_read_numbers(numbers, address, COUNT_OF(numbers), size))
+        return -EFAULT;
+    uintptr_t fraction = call_unsigned(call, numbers[1]);
+    if (numbers[0] < 0 || fraction >= SECOND / unit)
+        return -EINVAL;
+    *time = (uint64_t)MIN(numbers[0], LONGEST_SLEEP) * SECOND + fraction * unit;
+    return 0;
+}
+
+int timing_write(uintptr_t address, uint64_t time, uint32_t unit, unsigned size)
 {
     int64_t numbers[] = {(int64_t)(time / SECOND), (uint32_t)(time % SECOND) / unit};
     return call_write_numbers(address, numbers, COUNT_OF(numbers), size) ? 0 : -EFAULT;
@@ -65,7 +91,7 @@ static intptr_t write_time(uintptr_t address, uint64_t time, uint32_t unit, unsi
 
 intptr_t sys_time(const struct call *call)
 {
-    int64_t seconds = (int64_t)(clock_wall_nanoseconds() / SECOND);
+    int64_t seconds = (int64_t)(read_clock(CLOCK_REALTIME) / SECOND);
     if (call->argument[0] && !call_write_numbers(call->argument[0], &seconds, 1, call->word))
         return -EFAULT;
     return (intptr_t)seconds;
@@ -77,13 +103,13 @@ intptr_t sys_gettimeofday(const struct call *call)
         return -EFAULT; /* the time zone */
     if (!call->argument[0])
         return 0;
-    return write_time(call->argument[0], clock_wall_nanoseconds(), MICROSECOND, call->word);
+    return timing_write(call->argument[0], read_clock(CLOCK_REALTIME), MICROSECOND, call->word);
 }
 
 static intptr_t get_time(const struct call *call, unsigned size)
 {
     uint32_t clock = (uint32_t)call->argument[0];
-    return clock < CLOCK_COUNT ? write_time(call->argument[1], read_clock(clock), 1, size)
+    return clock < CLOCK_COUNT ? timing_write(call->argument[1], read_clock(clock), 1, size)
                                : -EINVAL;
 }
 
@@ -101,7 +127,7 @@ static intptr_t get_resolution(const struct call *call, unsigned size)
 {
     if ((uint32_t)call->argument[0] >= CLOCK_COUNT)
         return -EINVAL;
-    return call->argument[1] ? write_time(call->argument[1], 1, 1, size) : 0;
+    return call->argument[1] ? timing_write(call->argument[1], 1, 1, size) : 0;
 }
 
 intptr_t sys_clock_getres(const struct call *call)
@@ -121,7 +147,7 @@ intptr_t sys_times(const struct call *call)
     if (call->argument[0] &&
         !call_write_numbers(call->argument[0], ticks, COUNT_OF(ticks), call->word))
         return -EFAULT;
-    return (intptr_t)(clock_nanoseconds() / TICK);
+    return (intptr_t)(read_clock(CLOCK_MONOTONIC) / TICK);
 }
 
 intptr_t sys_getrusage(const struct call *call)
@@ -129,37 +155,56 @@ intptr_t sys_getrusage(const struct call *call)
     static const int64_t nothing[18];
     if (!call_write_numbers(call->argument[1], nothing, COUNT_OF(nothing), call->word))
         return -EFAULT;
-    return write_time(call->argument[1], processor_time(), MICROSECOND, call->word);
+    return timing_write(call->argument[1], processor_time(), MICROSECOND, call->word);
 }
 
-static void wait_until(const struct call *call, uint64_t deadline)
+void timing_idle(const struct trap_frame *frame, uint64_t until)
 {
-    uint64_t start = clock_nanoseconds();
-    for (uint64_t now = start; now < deadline; now = clock_nanoseconds()) {
-        if (deadline - now > TICK) /* a shorter wait would oversleep */
+    uint64_t start = clock_nanoseconds(), length = until - pretended.now;
+    for (uint64_t passed = 0; passed < length; passed = clock_nanoseconds() - start) {
+        if (length - passed > TICK) /* a shorter wait would oversleep */
             clock_idle();
-        call_check_stop(call);
+        if (input_take_stop())
+            process_stop(frame, ENDED_BY_TIMEOUT);
     }
     if (time_elsewhere)
         time_elsewhere += clock_nanoseconds() - start;
+    pretended.now += length;
+    pretended.idle += length;
+}
+
+int timing_deadline(uint64_t *until, const struct call *call, unsigned argument, unsigned size,
+                    int clock)
+{
+    uint64_t time;
+    int error = timing_read(&time, call, call->argument[argument], 1, size);
+    if (error)
+        return error;
+    uint64_t shown = clock == FROM_NOW ? 0 : read_clock((uint32_t)clock);
+    *until = pretended.now + CALL_TIME + time - MIN(time, shown);
+    return 0;
+}
+
+/* Its arguments are the size of the numbers, and where to tell the time that is left. */
+static intptr_t finish_sleep(const struct call *call)
+{
+    if (pretended.now >= current->wait.until)
+        return 0;
+    if (call->argument[1])
+        timing_write(call->argument[1], current->wait.until - pretended.now, 1, call->argument[0]);
+    return -EINTR;
 }
 
 static intptr_t sleep_on_clock(const struct call *call, unsigned size)
 {
     uint32_t clock = (uint32_t)call->argument[0];
-    int64_t numbers[2];
-    if (!call_read_numbers(numbers, call->argument[2], COUNT_OF(numbers), size))
-        return -EFAULT;
-    uintptr_t fraction = call_unsigned(call, numbers[1]);
-    if (clock >= CLOCK_COUNT || numbers[0] < 0 || fraction >= SECOND)
+    bool is_absolute = call->argument[1] & TIMER_ABSTIME;
+    struct wait wait = {.finish = finish_sleep};
+    if (clock >= CLOCK_COUNT)
         return -EINVAL;
-    uint64_t length = (uint64_t)MIN(numbers[0], LONGEST_SLEEP) * SECOND + fraction;
-    if (call->argument[1] & TIMER_ABSTIME) {
-        uint64_t now = read_clock(clock);
-        length -= MIN(length, now);
-    }
-    wait_until(call, clock_nanoseconds() + length);
-    return 0;
+    int error = timing_deadline(&wait.until, call, 2, size, is_absolute ? (int)clock : FROM_NOW);
+    uintptr_t rest_at = is_absolute ? 0 : call->argument[3];
+    return error ? error : thread_wait(CALL_WITH(call, size, rest_at), wait);
 }
 
 intptr_t sys_clock_nanosleep(const struct call *call)
@@ -174,11 +219,6 @@ intptr_t sys_clock_nanosleep_time64(const struct call *call)
 
 intptr_t sys_nanosleep(const struct call *call)
 {
-    return sys_clock_nanosleep(CALL_WITH(call, CLOCK_MONOTONIC, 0, call->argument[0]));
-}
-
-intptr_t sys_pause(const struct call *call)
-{
-    wait_until(call, FOREVER);
-    return 0;
+    return sys_clock_nanosleep(
+        CALL_WITH(call, CLOCK_MONOTONIC, 0, call->argument[0], call->argument[1]));
 }

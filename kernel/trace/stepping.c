@@ -3,8 +3,10 @@
 #include "kernel/drivers/clock.h"
 #include "kernel/drivers/host.h"
 #include "kernel/process/process.h"
+#include "kernel/process/scheduler.h"
 #include "kernel/trace/libraries.h"
 #include "kernel/trace/observe.h"
+#include "kernel/trace/stalls.h"
 
 #define PROGRESS_INTERVAL (1u << 18)
 
@@ -14,7 +16,8 @@
 
 static struct {
     const struct options *options;
-    bool is_recording;
+    trap_handler *step; /* the trap's own handler, unless the scheduler needs steps too */
+    bool is_recording, is_scheduled;
     uint32_t spare_steps; /* what the recording left of the step limit */
     uint32_t progress_at_tick, ticks_without_progress;
 
@@ -50,6 +53,43 @@ static void ignore_step(struct trap_frame *frame)
     frame->flags &= ~(uintptr_t)FLAG_TRAP;
 }
 
+static bool is_stepped(uintptr_t pc)
+{
+    return run.step != ignore_step && recorder_is_own(&recorder, pc);
+}
+
+static bool changes_only_registers(const struct map_instruction *instruction)
+{
+    if (!instruction || instruction->flags & (INSTRUCTION_OPAQUE | INSTRUCTION_FLOATING))
+        return false;
+    for (unsigned i = 0; i < instruction->access_count; i++)
+        if (instruction->accesses[i].flags & ACCESS_WRITE)
+            return false;
+    return true;
+}
+
+static void scheduled_step(struct trap_frame *frame)
+{
+    bool may_spin = run.is_recording && changes_only_registers(recorder.running);
+    run.step(frame);
+    if (!is_stepped(frame->pc)) {
+        stalls_watch(frame);
+        return;
+    }
+    if (!may_spin)
+        stalls_forget();
+    if (may_spin && stalls_is_spin(frame))
+        scheduler_after_spin(frame);
+    else
+        scheduler_after_step(frame);
+}
+
+static void step_with(trap_handler *step)
+{
+    run.step = step;
+    trap_step_handler = run.is_scheduled ? scheduled_step : step;
+}
+
 static void limit_step(struct trap_frame *frame)
 {
     frame->flags |= FLAG_TRAP;
@@ -68,8 +108,8 @@ static SELDOM void stop_recording(struct trap_frame *frame)
     report_measurements();
     if (run.options->host)
         libraries_end();
-    trap_step_handler = run.options->host ? ignore_step : limit_step;
-    trap_step_handler(frame);
+    step_with(run.options->host ? ignore_step : limit_step);
+    run.step(frame);
 }
 
 static SELDOM void pass_library(struct trap_frame *frame)
@@ -110,7 +150,8 @@ static void count_step(struct trap_frame *frame)
 void stepping_reset(const struct options *options)
 {
     run = (__typeof__(run)){.options = options};
-    trap_step_handler = ignore_step;
+    step_with(ignore_step);
+    stalls_forget();
     if (!options->host)
         clock_keep_ticking();
 }
@@ -126,7 +167,7 @@ void stepping_start(struct trap_frame *frame)
     run.start_room = room_left();
     run.started = run.options->measure ? clock_nanoseconds() : 0;
     if (has_room)
-        trap_step_handler = run.options->ceiling ? count_step : record_step;
+        step_with(run.options->ceiling ? count_step : record_step);
     else
         stop_recording(frame);
 }
@@ -141,7 +182,23 @@ void stepping_resume(struct trap_frame *frame)
         trap_step_handler(frame);
 }
 
-void stepping_tick(struct trap_frame *frame)
+void stepping_schedule(void)
+{
+    run.is_scheduled = true;
+    step_with(run.step);
+    clock_keep_ticking();
+}
+
+void stepping_divert(struct trap_frame *frame, enum tag tag)
+{
+    if (run.is_recording)
+        recorder_divert(&recorder, tag, frame->pc);
+    frame->flags &= ~(uintptr_t)FLAG_RESUME;
+    stalls_forget();
+    run.step(frame);
+}
+
+static void limit_time(const struct trap_frame *frame)
 {
     uint32_t progress = recorder.states - run.spare_steps;
     if (progress != run.progress_at_tick)
@@ -149,6 +206,15 @@ void stepping_tick(struct trap_frame *frame)
     run.progress_at_tick = progress;
     if (run.ticks_without_progress++ > TICK_HZ + run.options->max_steps / STEPS_PER_TICK)
         process_stop(frame, ENDED_BY_TIMEOUT);
+}
+
+void stepping_tick(struct trap_frame *frame)
+{
+    if (!run.options->host)
+        limit_time(frame);
+    bool is_in_own_step = run.is_recording && recorder.running; /* a PC thunk's too */
+    if (run.is_scheduled && !is_in_own_step && !is_stepped(frame->pc))
+        stalls_tick(frame);
 }
 
 void stepping_end(const struct trap_frame *last)

@@ -1,10 +1,11 @@
 #include "kernel/trap/trap.h"
 
 #include "kernel/cpu/arch.h"
+#include "kernel/cpu/cpu.h"
 #include "kernel/drivers/irq.h"
 #include "kernel/trap/vectors.h"
 
-enum { IDT_ENTRIES = 256, X87_DEFAULT_CONTROL = 0x37f, SSE_DEFAULT_CONTROL = 0x1f80 };
+enum { IDT_ENTRIES = 256 };
 
 _Static_assert(VECTOR_DEBUG == EXCEPTION_DEBUG && VECTOR_INT_80 == TRAP_INT_80 &&
                    VECTOR_SYSCALL == TRAP_SYSCALL && STUB_COUNT == TRAP_IRQ + IRQ_COUNT,
@@ -31,14 +32,7 @@ void trap_init(void)
 
 void user_enter(uintptr_t pc, uintptr_t sp)
 {
-    /* An fxsave image with every register empty or zero, and every exception masked. */
-    static const struct {
-        uint16_t x87_control, x87_rest[11];
-        uint32_t sse_control, registers[121];
-    } __attribute__((aligned(16)))
-    fresh = {.x87_control = X87_DEFAULT_CONTROL, .sse_control = SSE_DEFAULT_CONTROL};
-
-    __asm__ volatile("fxrstor %0" : : "m"(fresh));
+    cpu_reset_fpu();
     arch_reset_segments();
     arch_enter_user(pc, sp, FLAG_ALWAYS_SET | FLAG_INTERRUPT);
 }

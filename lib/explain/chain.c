@@ -138,6 +138,11 @@ static bool frame_differs(struct text *text, const struct frame *frame, word_t l
                     "the word above %s's saved %s is not the return address that its CALL "
                     "pushed, so the chain names the wrong caller.",
                     name->string, register_name(REG_BP));
+    } else if (call->signal) {
+        text_printf(text,
+                    "the kernel called %s, so its return address leads to the trampoline. The "
+                    "place that the signal interrupted is only in the signal frame.",
+                    name->string);
     } else if (frame->library_above &&
                moment_word(moment, base) !=
                    states_get(&moment->recording->states, call->parent_step).general[REG_BP]) {

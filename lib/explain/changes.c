@@ -75,8 +75,12 @@ static void add_written_names(struct changes *changes)
         if (!was_just_written(after, frame.low, (uint32_t)(frame.high - frame.low)))
             continue;
         const struct slots *slots = frame_scratch_slots(&frame);
+        const struct call *call = frame.activation.call;
+        bool is_pushed = call->signal && call->first == after->step;
+        if (is_pushed)
+            text_add(next_change(changes), "the signal frame");
         for (const struct slot *slot = slots->list; slot < slots->list + slots->count; slot++)
-            if (slot->stamp == after->step && slot->kind != SLOT_PADDING)
+            if (slot->stamp == after->step && slot->kind != SLOT_PADDING && !is_pushed)
                 slot_label(next_change(changes), &frame, slot);
     }
     for (const struct map_global *global = map->globals;

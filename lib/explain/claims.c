@@ -1,6 +1,7 @@
 /* Dividing a frame into slots. What is known for certain claims its bytes first, in the order of
  * certainty; gap.c labels what lies between, and refine.c adds what only the neighbours tell. */
 #include "lib/explain/gap.h"
+#include "lib/explain/signal_parts.h"
 #include "lib/explain/slot.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/vla.h"
@@ -52,6 +53,15 @@ static void claim_saves(const struct frame *frame)
                                 save->reg == SAVED_CANARY ? SLOT_CANARY : SLOT_SAVED_REGISTER,
                                 .written = WRITTEN_YES, .reg = save->reg});
     }
+}
+
+static void claim_signal_frame(const struct frame *frame)
+{
+    struct signal_part part;
+    for (word_t top = frame->high; signal_part_at(&part, frame->activation.call, top - 1);
+         top = part.address)
+        claim(frame, (struct slot){part.address, part.size, SLOT_SIGNAL_FRAME,
+                                   .written = WRITTEN_YES, .reg = part.reg});
 }
 
 static bool came_on_stack(const struct map *map, const struct map_variable *variable)
@@ -210,6 +220,7 @@ void frame_slots(const struct frame *frame, struct slots *slots)
 {
     claims.count = 0;
     claim_saves(frame);
+    claim_signal_frame(frame);
     struct variables groups[GROUP_COUNT] = {0};
     choose_variables(frame, groups);
     for (unsigned i = 0; i < GROUP_COUNT; i++)

@@ -16,6 +16,9 @@ static uint32_t finding_step(const struct recording *recording, const struct fin
     struct moment moment;
     moment_at(&moment, recording, finding->step);
     const struct call *call = recording_call(recording, (uint32_t)moment.state.call);
+    if (is_fault(finding->kind) &&
+        step_diversions(recording, finding->step) & DIVERSION(TAG_THREAD))
+        return recording->pending_step == NO_STEP ? finding->step : recording->pending_step;
     bool returned_to_library = moment.instruction && call->parent != NO_CALL &&
                                moment.instruction->operation == OPERATION_RETURN &&
                                call->origin == ORIGIN_LIBRARY &&

@@ -1,8 +1,11 @@
 /* The part of finding.h that speaks of a run as a whole. */
 #include "lib/explain/finding.h"
+#include "lib/explain/names.h"
+#include "lib/explain/signal_parts.h"
 
 #define STATUS_TIMEOUT 124
 #define STATUS_SIGNAL  128
+#define WAITERS_NAMED  8u
 
 void refusal_message(struct text *text, const struct refusal *refusal)
 {
@@ -49,10 +52,53 @@ static bool ran_code_on_stack(const struct recording *recording)
     return false;
 }
 
+/* "thread 1 in pthread_mutex_lock, called by left (bank.c:12)" */
+static void add_waiter(struct text *text, const struct moment *end,
+                       const struct live_thread *thread)
+{
+    const struct recording *recording = end->recording;
+    struct frame frame;
+    add_thread_name(text, thread->number);
+    text_add(text, " waits in ");
+    if (thread->stack == NO_STACK || !frame_on_stack(&frame, end, thread->stack)) {
+        text_add(text, "the C library");
+        return;
+    }
+    const struct map_instruction *instruction = step_instruction(recording, frame.activation.step);
+    if (instruction && instruction->callee) {
+        add_map_string(text, &recording->map, instruction->callee);
+        text_add(text, ", called by ");
+    }
+    add_call_name(text, recording, frame.activation.call);
+    TEXT(position, 200);
+    if (add_source_position(position, &recording->map, instruction))
+        text_printf(text, " (%s)", position->string);
+}
+
+static void add_deadlock(struct text *text, const struct recording *recording)
+{
+    const struct list *threads = &recording->threads;
+    text_add(text, "This is a deadlock, as no thread is left that could end a wait");
+    if (recording->cut || !recording->steps) {
+        text_add(text, ". The recording has ended before that, and cannot say where.");
+        return;
+    }
+    struct moment end;
+    moment_at(&end, recording, recording->steps);
+    for (uint32_t i = 0; i < MIN(threads->count, WAITERS_NAMED); i++) {
+        text_add(text, i ? "; " : ": ");
+        add_waiter(text, &end, LIST_AT(threads, struct live_thread, i));
+    }
+    text_printf(text, threads->count > WAITERS_NAMED ? "; and so do %u more." : ".",
+                threads->count - WAITERS_NAMED);
+}
+
 bool run_note(struct text *text, const struct recording *recording, unsigned index)
 {
     if (recording->cut && recording->cut != CUT_BY_EXCERPT && index-- == 0)
         add_cut(text, recording);
+    else if (recording->outcome.ending == ENDED_BY_DEADLOCK && index-- == 0)
+        add_deadlock(text, recording);
     else if (recording->checked < recording->steps && index-- == 0)
         text_printf(text, "The checks stop after %u steps, where the machine's memory ran out.",
                     recording->checked);
@@ -72,14 +118,6 @@ bool run_note(struct text *text, const struct recording *recording, unsigned ind
     return true;
 }
 
-static const char *signal_name(int number)
-{
-    static const char *const names[] = {
-        NULL,     "SIGHUP",  "SIGINT",  "SIGQUIT", "SIGILL",  "SIGTRAP", "SIGABRT", "SIGBUS",
-        "SIGFPE", "SIGKILL", "SIGUSR1", "SIGSEGV", "SIGUSR2", "SIGPIPE", "SIGALRM", "SIGTERM"};
-    return number > 0 && (size_t)number < COUNT_OF(names) ? names[number] : "a signal";
-}
-
 void ending_message(struct text *text, const struct recording *recording)
 {
     const struct outcome *outcome = &recording->outcome;
@@ -87,12 +125,14 @@ void ending_message(struct text *text, const struct recording *recording)
         text_printf(text, "exited with status %d", outcome->code);
     else if (outcome->ending == ENDED_BY_TIMEOUT)
         text_add(text, "timed out and was stopped");
+    else if (outcome->ending == ENDED_BY_DEADLOCK)
+        text_add(text, "was stopped in a deadlock");
     else if (outcome->ending == ENDED_BY_LIMIT)
         text_add(text, "was stopped at the step limit");
     else
         text_printf(text, "%swas killed by %s (signal %d)",
                     outcome->ending == ENDED_BY_MEMORY ? "ran out of memory and " : "",
-                    signal_name(outcome->code), outcome->code);
+                    signal_name((unsigned)outcome->code) ?: "a signal", outcome->code);
 }
 
 int ending_status(const struct recording *recording)
@@ -100,6 +140,5 @@ int ending_status(const struct recording *recording)
     const struct outcome *outcome = &recording->outcome;
     if (outcome->ending == ENDED_BY_EXIT)
         return outcome->code;
-    bool was_stopped = outcome->ending == ENDED_BY_TIMEOUT || outcome->ending == ENDED_BY_LIMIT;
-    return was_stopped ? STATUS_TIMEOUT : STATUS_SIGNAL + outcome->code;
+    return was_stopped(outcome->ending) ? STATUS_TIMEOUT : STATUS_SIGNAL + outcome->code;
 }

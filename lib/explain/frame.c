@@ -1,5 +1,7 @@
 #include "lib/explain/frame.h"
 
+#include "lib/record/step.h"
+
 void moment_at(struct moment *moment, const struct recording *recording, uint32_t step)
 {
     moment->recording = recording;
@@ -20,6 +22,15 @@ bool step_ran_library(const struct recording *recording, uint32_t step)
     return step < recording->steps && states_get(&recording->states, step + 1).library == step + 1;
 }
 
+unsigned step_diversions(const struct recording *recording, uint32_t number)
+{
+    struct step step;
+    if (number >= recording->steps)
+        return 0;
+    step_seek(&step, recording, number);
+    return step.passage.diversions;
+}
+
 const struct map_instruction *step_instruction(const struct recording *recording, uint32_t step)
 {
     struct moment moment;
@@ -34,6 +45,16 @@ uint32_t call_ancestor(const struct recording *recording, uint32_t index, uint32
         index = can_leap ? call->far_parent : call->parent;
     }
     return index;
+}
+
+uint32_t full_depth(const struct recording *recording, uint32_t index)
+{
+    uint32_t depth = 0;
+    for (; index != NO_CALL;
+         index =
+             call_outer(recording, recording_call(recording, call_ancestor(recording, index, 1))))
+        depth += recording_call(recording, index)->depth;
+    return depth;
 }
 
 /* The first address above what the call itself put on the stack. */
@@ -131,6 +152,8 @@ static void frame_open(struct frame *frame, uint32_t index, uint32_t step)
     if (call->parent != NO_CALL && call->origin != ORIGIN_CALL && call->origin != ORIGIN_SWITCH) {
         word_t sp = states_get(&recording->states, call->parent_step).general[REG_SP];
         frame->library_above = sp - frame->high < STACK_SIZE ? sp - frame->high : 0;
+        if (call->signal && frame->library_above == RED_ZONE)
+            frame->library_above = 0;
     }
 }
 
@@ -178,6 +201,8 @@ static bool open_caller_of(struct frame *frame, const struct call *callee)
     word_t callee_high = call_arguments_end(frame->moment->recording, callee);
     if (callee_high > frame->low)
         frame->low = MIN(callee_high, frame->high);
+    else if (callee->signal && frame->low - callee_high == RED_ZONE)
+        frame->low = callee_high; /* the kernel has left it all of the red zone */
     return true;
 }
 

@@ -36,11 +36,17 @@ static inline bool was_just_written(const struct moment *now, word_t address, ui
 /* Whether library code ran during a step. */
 bool step_ran_library(const struct recording *recording, uint32_t step);
 
+/* What the kernel did with signals and threads during a step: see DIVERSION. */
+unsigned step_diversions(const struct recording *recording, uint32_t number);
+
 /* The map's instruction at a step; NULL outside the map. */
 const struct map_instruction *step_instruction(const struct recording *recording, uint32_t step);
 
 /* The call at `depth` among a call and its callers. */
 uint32_t call_ancestor(const struct recording *recording, uint32_t index, uint32_t depth);
+
+/* How many calls lead to it by call_outer, itself included; 0 for NO_CALL. */
+uint32_t full_depth(const struct recording *recording, uint32_t index);
 
 /* One live call's part of the stack, from its stack arguments down. */
 struct frame {

@@ -120,8 +120,9 @@ static bool was_callee_frame(const struct frame *frame, const struct writer *wri
     const struct recording *recording = frame->moment->recording;
     if (writer->state.call == frame->index)
         return address < writer->state.general[REG_SP];
-    if (running_stack(recording, &writer->state) != frame->activation.call->stack)
-        return false;
+    uint32_t stack = frame->activation.call->stack;
+    if (running_stack(recording, &writer->state) != stack)
+        return address < stack_top(recording, stack, writer->step, &writer->state).sp;
     const struct call *callee =
         recording_call(recording, call_ancestor(recording, (uint32_t)writer->state.call,
                                                 frame->activation.call->depth + 1));
@@ -247,7 +248,8 @@ static word_t judge(const struct frame *frame, struct slot *slot, uint32_t *unti
     struct writer writer = writer_of(recording, slot);
     slot->written = WRITTEN_YES;
     slot->float_size = float_stored_at(recording, &writer, slot->address);
-    if (writer.state.call == frame->index && !writer_is(&writer, OPERATION_CALL))
+    if (writer.state.call == frame->index && !writer_is(&writer, OPERATION_CALL) &&
+        !step_ran_library(recording, writer.step))
         *until = judge_own_store(frame, &writer, slot);
     else if (!was_callee_frame(frame, &writer, slot->address))
         slot->kind =

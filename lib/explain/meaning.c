@@ -2,6 +2,7 @@
 #include "lib/explain/gap.h"
 #include "lib/explain/held.h"
 #include "lib/explain/names.h"
+#include "lib/explain/signal_values.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
 
@@ -17,6 +18,7 @@ const char *slot_kind_name(enum slot_kind kind)
         [SLOT_OUTGOING] = "outgoing",
         [SLOT_TEMPORARY] = "temporary",
         [SLOT_PADDING] = "padding",
+        [SLOT_SIGNAL_FRAME] = "signal-frame",
     };
     return names[kind];
 }
@@ -26,8 +28,18 @@ static const struct map *map_of(const struct frame *frame)
     return &frame->moment->recording->map;
 }
 
+static bool is_signal_part(struct signal_part *part, const struct frame *frame,
+                           const struct slot *slot)
+{
+    return slot->kind == SLOT_SIGNAL_FRAME &&
+           signal_part_at(part, frame->activation.call, slot->address);
+}
+
 const char *slot_name(const struct frame *frame, const struct slot *slot)
 {
+    struct signal_part part;
+    if (is_signal_part(&part, frame, slot))
+        return part.name;
     if (slot->kind == SLOT_SAVED_REGISTER)
         return register_name(slot->reg);
     return slot->variable && slot->detail == DETAIL_NONE
@@ -59,7 +71,10 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
         [DETAIL_VLA_BOUND] = "bound of ",
     };
     const struct map *map = map_of(frame);
-    if (slot_is_variable(slot)) {
+    struct signal_part part;
+    if (is_signal_part(&part, frame, slot)) {
+        add_signal_part_label(text, &part);
+    } else if (slot_is_variable(slot)) {
         add_map_string(text, map, slot->variable->name);
     } else if (slot->variable && is_variable_length(&map->types[slot->variable->type])) {
         text_add(text, "array space");
@@ -134,7 +149,10 @@ void slot_value(struct text *text, const struct frame *frame, const struct slot 
 {
     if (!slot_has_value(slot))
         return;
-    if (slot->kind == SLOT_TRAMPOLINE)
+    struct signal_part part;
+    if (is_signal_part(&part, frame, slot))
+        signal_part_value(text, frame->moment, &part);
+    else if (slot->kind == SLOT_TRAMPOLINE)
         add_trampoline(text, frame, slot);
     else if (slot->detail == DETAIL_STATIC_CHAIN && slot->size == WORD)
         add_static_chain(text, frame->moment, moment_word(frame->moment, slot->address));
@@ -293,7 +311,10 @@ static void damaged_meaning(struct text *text, const struct frame *frame, const 
 
 void slot_meaning(struct text *text, const struct frame *frame, const struct slot *slot)
 {
-    if (slot_is_damaged(frame, slot))
+    struct signal_part part;
+    if (is_signal_part(&part, frame, slot))
+        signal_part_meaning(text, frame->moment, &part);
+    else if (slot_is_damaged(frame, slot))
         damaged_meaning(text, frame, slot);
     else if (slot_is_variable(slot))
         variable_meaning(text, frame, slot);
@@ -327,5 +348,7 @@ bool slot_points_to(const struct frame *frame, const struct slot *slot, word_t *
     bool is_stack = stack_at(frame->moment, *target) != NO_STACK;
     if (slot->kind == SLOT_SAVED_REGISTER)
         return slot->reg == REG_BP && is_stack;
+    if (slot->kind == SLOT_SIGNAL_FRAME)
+        return (slot->reg == REG_BP || slot->reg == REG_SP) && is_stack;
     return is_stack || map_global_at(map_of(frame), *target);
 }

@@ -1,5 +1,6 @@
 #include "lib/explain/names.h"
 
+#include "lib/explain/signal_parts.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/vla.h"
 
@@ -32,7 +33,11 @@ bool add_code_name(struct text *text, const struct recording *recording, word_t 
     word_t inside = address - is_return_address;
     const struct map_instruction *instruction = map_instruction_at(map, inside);
     const struct map_symbol *symbol = map_symbol_at(map, inside);
-    if (instruction) {
+    const word_t *returns = recording->signal_returns;
+    if (address && (address == returns[0] || address == returns[1]) &&
+        (is_return_address || !instruction)) {
+        text_add(text, "the sigreturn trampoline");
+    } else if (instruction) {
         const struct map_function *function = &map->functions[instruction->function];
         add_map_string(text, map, function->name);
         add_offset(text, address - map->base - function->place);
@@ -78,6 +83,7 @@ static bool add_frame_part(struct text *text, const struct frame *frame, word_t 
     const struct call *call = frame->activation.call;
     struct extent extent;
     struct trampoline trampoline;
+    struct signal_part part;
     const struct map_variable *variable = variable_or_vla_at(&frame->activation, address, &extent);
     if (variable) {
         add_map_string(text, map, variable->name);
@@ -87,6 +93,9 @@ static bool add_frame_part(struct text *text, const struct frame *frame, word_t 
         text_add(text, "the return address");
     } else if (trampoline_at(&trampoline, frame->moment, address)) {
         text_add(text, "the trampoline");
+    } else if (signal_part_at(&part, call, address)) {
+        add_signal_part_label(text, &part);
+        add_offset(text, address - part.address);
     } else {
         return false;
     }
@@ -170,4 +179,9 @@ unsigned inlined_calls(const struct activation *activation, uint32_t *names, uns
             names[count++] = scope->inlined;
     }
     return count;
+}
+
+void add_thread_name(struct text *text, uint32_t number)
+{
+    text_printf(text, number ? "thread %u" : "the main thread", number);
 }

@@ -32,3 +32,6 @@ unsigned add_instruction_text(struct text *text, const struct moment *moment, wo
 
 /* The names (map strings) of the inlined calls that the pc is in, innermost first. */
 unsigned inlined_calls(const struct activation *activation, uint32_t *names, unsigned limit);
+
+/* "the main thread", "thread 1" */
+void add_thread_name(struct text *text, uint32_t number);

@@ -34,6 +34,8 @@ static void add_library_outcome(const struct narration *narration, word_t expect
     const struct recording *recording = narration->recording;
     const struct state *after = &narration->after.state;
     const struct call *callback = new_call(narration);
+    if (narrate_diversion(narration))
+        return;
     if (narration->after.step == recording->steps && !narration->after.instruction) {
         say(narration, recording->cut ? ", where the recording [ended|ends]"
                                       : ", where the program [ended|ends]");

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "lib/explain/slot.h"
+#include "lib/record/step.h"
 
 struct narration {
     struct text *text;
     const struct recording *recording;
     const struct moment *before;
     struct moment after;
+    struct step step;
     const struct map_instruction *instruction;
     const struct call *call; /* the one that the step belongs to */
     bool is_past;
@@ -31,6 +33,12 @@ void narrate_fall_through(const struct narration *narration);
 
 /* Instructions that move the stack or frame pointer. False, and nothing said, for any other. */
 bool narrate_stack(const struct narration *narration);
+
+/* The whole sentence, if the kernel took the CPU away from the instruction. Else false. */
+bool narrate_interruption(const struct narration *narration);
+
+/* Adds how a library call or a system call went on, if signals or threads had a part in that. */
+bool narrate_diversion(const struct narration *narration);
 
 /* operand.c */
 struct operand {

@@ -86,6 +86,7 @@ static void narrate_data(const struct narration *narration)
     } else if (instruction->operation == OPERATION_SYSTEM_CALL) {
         say(narration, " [asked|asks] the kernel for system call %" PRIuWORD,
             narration->before->state.general[REG_AX]);
+        narrate_diversion(narration);
     } else if (operand_find(&written, narration->before, ACCESS_WRITE)) {
         narrate_store(narration, written);
     } else if (reads && instruction->operation == OPERATION_MOVE) {
@@ -144,7 +145,7 @@ static bool narrate_unfinished(const struct narration *narration)
 static void narrate(const struct narration *narration)
 {
     const struct map_instruction *instruction = narration->instruction;
-    if (narrate_unfinished(narration))
+    if (narrate_interruption(narration) || narrate_unfinished(narration))
         return;
     if (!instruction) {
         narrate_unmapped(narration);
@@ -158,7 +159,7 @@ static void narrate(const struct narration *narration)
         narrate_return(narration);
     else if (is_jump(instruction))
         narrate_jump(narration);
-    else if (!narrate_stack(narration))
+    else if (is_cut_short(&narration->step.passage) || !narrate_stack(narration))
         narrate_data(narration);
     narrate_fall_through(narration);
 }
@@ -175,6 +176,7 @@ void step_sentence(struct text *text, const struct moment *before, enum tense te
         .is_past = tense == TENSE_PAST,
     };
     moment_at(&narration.after, recording, before->step + 1);
+    step_seek(&narration.step, recording, before->step);
     narrate(&narration);
     text_add_char(text, '.');
 }

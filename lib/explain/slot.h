@@ -14,6 +14,7 @@ enum slot_kind {
     SLOT_OUTGOING,
     SLOT_TEMPORARY,
     SLOT_PADDING,
+    SLOT_SIGNAL_FRAME, /* see signal_parts.h */
 };
 
 /* What else is known of a slot that is no variable. */

@@ -1,6 +1,7 @@
 /* The part of frame.h that says where a call or a stack is, and where it came from. */
 #include "lib/explain/culprit.h"
 #include "lib/explain/names.h"
+#include "lib/explain/signal_parts.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/vla.h"
 
@@ -29,10 +30,33 @@ static void add_position(struct text *text, const struct frame *frame)
         text_printf(text, has_moved_on ? " just after %s" : " at %s", place->string);
 }
 
+static void add_interruption(struct text *text, const struct frame *frame)
+{
+    const struct recording *recording = frame->moment->recording;
+    const struct call *call = frame->activation.call;
+    uint32_t outer = call_outer(recording, call);
+    text_add(text, has_return_address(call) ? ", called by the kernel for "
+                                            : ", the way back from the handler of ");
+    add_signal_name(text, call->signal);
+    if (outer != NO_CALL) {
+        text_add(text, ", which interrupted ");
+        add_call_name(text, recording, recording_call(recording, outer));
+    }
+}
+
 static void add_origin(struct text *text, const struct frame *frame)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
+    const struct stack *stack = recording_stack(recording, call->stack);
+    if (call->signal) {
+        add_interruption(text, frame);
+        return;
+    }
+    if (stack->kind == STACK_OF_THREAD && call->parent == NO_CALL) {
+        text_printf(text, ", the outermost call of thread %u", stack->thread);
+        return;
+    }
     if (call->origin == ORIGIN_SWITCH) {
         text_add(text, ", come from another stack");
         return;
@@ -98,11 +122,17 @@ void stack_title(struct text *text, const struct moment *moment, uint32_t stack)
 {
     struct frame frame;
     frame_on_stack(&frame, moment, stack);
-    text_printf(text, "Stack %u %s", stack, frame_is_running(&frame) ? "runs" : "waits in ");
+    const struct stack *described = recording_stack(moment->recording, stack);
+    text_printf(text, "Stack %u", stack);
+    if (described->kind == STACK_OF_THREAD)
+        text_printf(text, " (thread %u)", described->thread);
+    else if (described->kind == STACK_FOR_SIGNALS)
+        text_add(text, ", the alternate stack for signals,");
+    text_add(text, frame_is_running(&frame) ? " runs" : " waits in ");
     if (!frame_is_running(&frame))
         add_call_name(text, moment->recording, frame.activation.call);
     TEXT(home, 300);
-    if (stack != 0)
-        add_home(home, moment, recording_stack(moment->recording, stack));
+    if (stack != 0 && described->kind != STACK_OF_THREAD)
+        add_home(home, moment, described);
     text_printf(text, home->length ? ". It lies in %s." : ".", home->string);
 }

@@ -5,12 +5,19 @@
 
 enum ending {
     ENDED_BY_EXIT,
-    ENDED_BY_SIGNAL,  /* one that it raised itself, as abort() does */
-    ENDED_BY_FAULT,   /* the CPU refused an instruction; `code` is Linux's signal for that */
-    ENDED_BY_MEMORY,  /* the machine had no page left for it; `code` is SIGKILL, as on Linux */
-    ENDED_BY_TIMEOUT, /* the host or a key stopped it */
-    ENDED_BY_LIMIT,   /* it passed the step limit with no host to time it out */
+    ENDED_BY_SIGNAL,   /* one that it raised itself, as abort() does */
+    ENDED_BY_FAULT,    /* the CPU refused an instruction; `code` is Linux's signal for that */
+    ENDED_BY_MEMORY,   /* the machine had no page left for it; `code` is SIGKILL, as on Linux */
+    ENDED_BY_TIMEOUT,  /* the host or a key stopped it */
+    ENDED_BY_LIMIT,    /* it passed the step limit with no host to time it out */
+    ENDED_BY_DEADLOCK, /* every thread waited, and nothing could wake one */
 };
+
+/* Whether it would have gone on for longer, or for ever. */
+static inline bool was_stopped(enum ending ending)
+{
+    return ending == ENDED_BY_TIMEOUT || ending == ENDED_BY_LIMIT || ending == ENDED_BY_DEADLOCK;
+}
 
 /* The CPU's exception numbers. */
 enum {

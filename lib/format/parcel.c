@@ -74,7 +74,7 @@ static bool has_sound_rows(const struct bytes parts[PART_COUNT])
 
 static bool has_sound_facts(const struct run_facts *facts)
 {
-    return facts->cut <= CUT_BY_EXCERPT && facts->outcome.ending <= ENDED_BY_LIMIT &&
+    return facts->cut <= CUT_BY_EXCERPT && facts->outcome.ending <= ENDED_BY_DEADLOCK &&
            facts->outcome.code >= 0 && facts->outcome.code <= (int)UINT8_MAX &&
            facts->outcome.access <= FAULT_EXECUTE && IS_STRING(facts->no_nx);
 }

@@ -6,8 +6,10 @@
  *
  *     stores, registers, pc
  *     stores, TAG_LEAVE, registers, pc, pages, TAG_LIBRARY, registers, pc
+ *     TAG_INTERRUPT or TAG_HELD_UP, pages, TAG_LIBRARY, registers, pc
  *
- * and the first state is the program's pages, its registers and its pc. */
+ * and the first state is the program's pages, its registers and its pc. Among the pages may be the
+ * events that tell of signals and threads. */
 #pragma once
 
 #include "lib/base/bytes.h"
@@ -24,6 +26,13 @@ enum tag {
     TAG_ASTRAY,       /* the coming stop is where no code is */
     TAG_END,          /* the program ended at the coming stop, with its step unfinished */
     TAG_LIBRARY,      /* library code has run */
+    TAG_INTERRUPT,    /* the kernel took the CPU away before the instruction was done */
+    TAG_HELD_UP,      /* the instruction was a system call that did not come back at once */
+    TAG_SIGNAL,       /* the coming state is a signal handler's first */
+    TAG_FAULT,        /* the same, for a fault */
+    TAG_RESUME,       /* the coming state has registers that the kernel has put back */
+    TAG_THREAD_END,   /* the thread that ran has ended */
+    TAG_THREAD,       /* then the number of the thread that runs from now on */
     TAG_UNMAP,        /* then a page's address */
     TAG_NEW_PAGE,     /* then a struct page_event, with the page's words that are not zero */
     TAG_CHANGES,      /* the same, with the words that a library or an opaque instruction changed */
@@ -91,7 +100,7 @@ static inline const uint8_t *event_after(const uint8_t *event)
         return event + 1 + (tag - TAG_STORE);
     if (is_page(tag))
         return event + sizeof(struct page_event) + ((const struct page_event *)event)->size;
-    return event + 1 + (tag <= TAG_STORE || tag == TAG_UNMAP ? WORD : 0);
+    return event + 1 + (tag <= TAG_STORE || tag == TAG_UNMAP || tag == TAG_THREAD ? WORD : 0);
 }
 
 #define FOR_EACH_RUN(each, event)                                                                  \

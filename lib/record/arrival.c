@@ -7,12 +7,6 @@
 #define LIBRARY_FRAMES (64u << 10) /* the most that lies between a call and its callback */
 #define LOOK_BACK      8           /* instructions that work out a new stack pointer */
 
-static const struct list *calls_on(const struct call_stack *stack, uint32_t number)
-{
-    return number == stack->number ? &stack->live
-                                   : &recording_stack(stack->recording, number)->live;
-}
-
 /* The stack pointer that a stack had when it last ran. */
 static word_t resting_sp(const struct call_stack *stack, const struct step *step, uint32_t number)
 {
@@ -52,6 +46,8 @@ static uint32_t stack_around(const struct call_stack *stack, const struct step *
         if (high >= found_high || !may_reach(recording, recording_stack(recording, number), sp))
             continue;
         bool is_empty = number != stack->number && !calls_on(stack, number)->count;
+        if (is_empty && recording_stack(recording, number)->kind != STACK_PLAIN)
+            continue; /* only the kernel starts those */
         word_t low = is_empty ? high - FIRST_WORDS : resting_sp(stack, step, number);
         if (sp >= low || is_just_below(recording, sp, low, below)) {
             found = number;

@@ -100,6 +100,18 @@ static void leave_all(struct call_stack *stack)
         leave(stack);
 }
 
+void calls_end_all(struct call_stack *stack, uint32_t number)
+{
+    if (number == stack->number) {
+        leave_all(stack);
+        return;
+    }
+    for (struct list *live = &recording_stack(stack->recording, number)->live; live->count;) {
+        live->count--;
+        end_call(stack->recording, LIST_AT(live, struct live_call, live->count));
+    }
+}
+
 /* Ends every call whose return address the stack pointer has passed, as after longjmp. */
 static void unwind(struct call_stack *stack, word_t sp)
 {
@@ -125,6 +137,14 @@ static bool resume(struct call_stack *stack, uint32_t function)
     return count != 0;
 }
 
+static void inherit_signal_frame(struct call *heir, const struct call *old)
+{
+    heir->signal = old->signal;
+    heir->has_old_frame = old->has_old_frame;
+    heir->arguments_read = old->arguments_read;
+    heir->parent_step = old->parent_step;
+}
+
 /* Control reached `function`, which is not the innermost call's, without a CALL. */
 static void follow_jump(struct call_stack *stack, uint32_t function, const word_t *general)
 {
@@ -143,7 +163,10 @@ static void follow_jump(struct call_stack *stack, uint32_t function, const word_
     /* A tail call. The new call takes the old one's place in the live list, and with it the
      * duty to restore the registers in `entry`. */
     leave(stack);
-    begin_call(stack, has_return_address(old) ? ORIGIN_TAIL : old->origin, function, old->cfa);
+    struct live_call *heir =
+        begin_call(stack, has_return_address(old) ? ORIGIN_TAIL : old->origin, function, old->cfa);
+    if (heir && old->signal)
+        inherit_signal_frame(heir->call, old);
 }
 
 /* The same by a RET, which must have used a forged return address. */
@@ -215,11 +238,14 @@ static void follow_library(struct call_stack *stack, const struct step *step)
     const struct recording *recording = stack->recording;
     const struct map_instruction *next = code_at(&recording->code, step->after.state.pc);
     const word_t *general = step->after.state.general;
-    if (!next || recording->map.functions[next->function].place == next->place) {
+    uint32_t function = next ? next->function : MAP_NONE;
+    bool is_resumed = stack->top && step->passage.diversions & DIVERSION(TAG_RESUME);
+    bool is_entered = !next || recording->map.functions[function].place == next->place;
+    if (starts_handler(&step->passage) || (is_entered && !is_resumed)) {
         drop_left_behind(stack, step);
-        calls_enter(stack, ORIGIN_LIBRARY, next ? next->function : MAP_NONE, general);
-    } else if (!resume(stack, next->function) && !is_waiting_in(stack, next->function)) {
-        calls_enter(stack, ORIGIN_STRAY, next->function, general);
+        calls_enter(stack, ORIGIN_LIBRARY, function, general);
+    } else if (!resume(stack, function) && !is_waiting_in(stack, function)) {
+        calls_enter(stack, ORIGIN_STRAY, function, general);
     }
 }
 
@@ -246,11 +272,13 @@ static void switch_stacks(struct call_stack *stack, const struct step *step, str
     struct stack *old = recording_stack(recording, stack->number);
     word_t sp = step->after.state.general[REG_SP];
     struct pause *pause = LIST_ADD(&old->pauses, struct pause, &recording->arena);
-    if (!pause ||
-        (arrival.stack == recording->stacks.count && !add_stack(recording, sp, sp, arrival.host)))
+    uint32_t count = recording->stacks.count;
+    if (!pause || (arrival.stack == count && !add_stack(recording, sp, sp, arrival.host)))
         return;
     *pause = (struct pause){step->after.index, stack->top ? stack->top->index : NO_CALL,
                             stack->top ? stack->top->step : NO_STEP, step_last_sp(step)};
+    if (arrival.stack == count)
+        recording_stack(recording, count)->thread = stack->thread;
     old->live = stack->live;
     stack->number = arrival.stack;
     stack->live = recording_stack(recording, arrival.stack)->live;
@@ -323,6 +351,15 @@ static void follow_departure(struct call_stack *stack, const struct step *step,
         drop_left_behind(stack, step);
 }
 
+/* A program in assembly may bring its own sigreturn trampoline, which still needs the frame. */
+static void enter_own_trampoline(struct call_stack *stack, const struct call *handler,
+                                 uint32_t function, const word_t *general)
+{
+    calls_enter(stack, ORIGIN_STRAY, function, general);
+    if (!stack->recording->arena.exhausted)
+        inherit_signal_frame(stack->top->call, handler);
+}
+
 static void follow_step(struct call_stack *stack, const struct step *step, struct arrival arrival)
 {
     unsigned operation = step->instruction->operation;
@@ -346,6 +383,8 @@ static void follow_step(struct call_stack *stack, const struct step *step, struc
     uint32_t function = next ? next->function : MAP_NONE;
     if (operation == OPERATION_CALL)
         calls_enter(stack, ORIGIN_CALL, function, step->left->general);
+    else if (returns_to_trampoline(stack->recording, step, call))
+        enter_own_trampoline(stack, call, function, step->left->general);
     else if (stack->top && stack->top->call->function == function)
         return;
     else if (next && (call->origin == ORIGIN_SWITCH || (stack->number != 0 && !stack->top)))

@@ -23,6 +23,7 @@ struct live_call {
 struct call_stack {
     struct recording *recording;
     uint32_t number;
+    uint32_t thread;
     struct list live;      /* of struct live_call, outermost first */
     struct live_call *top; /* NULL when there is none */
 };
@@ -43,6 +44,16 @@ void calls_enter(struct call_stack *stack, enum origin origin, uint32_t function
 
 /* Ends and begins calls as a step does. Its writes are in the history already. */
 void calls_follow(struct call_stack *stack, const struct step *step, struct arrival arrival);
+
+/* Ends every call on a stack, whether that runs or waits. */
+void calls_end_all(struct call_stack *stack, uint32_t number);
+
+/* A stack's live calls, outermost first. */
+static inline const struct list *calls_on(const struct call_stack *stack, uint32_t number)
+{
+    return number == stack->number ? &stack->live
+                                   : &recording_stack(stack->recording, number)->live;
+}
 
 /* A callee-saved register's place among a call's: bx, bp, then si and di or r12 to r15. */
 static inline unsigned entry_index(unsigned reg)

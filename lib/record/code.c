@@ -35,6 +35,9 @@ enum {
             .to = {OPERAND_NONE, 0}, .from = {OPERAND_NONE, 0}, .other = {OPERAND_NONE, 0}},       \
     }
 
+const struct map_instruction no_instruction = {
+    .operation = OPERATION_NOTHING, .source = REG_NONE, .target = REG_NONE, .function = MAP_NONE};
+
 SELDOM const struct map_instruction *code_unknown(const uint8_t bytes[OPCODE_BYTES])
 {
     static const struct map_instruction other = UNKNOWN(OPERATION_OTHER);

@@ -22,6 +22,9 @@ static inline const struct map_instruction *code_at(const struct code *code, wor
 #define OPCODE_BYTES 3u
 const struct map_instruction *code_unknown(const uint8_t bytes[OPCODE_BYTES]);
 
+/* Stands in where no instruction ran. */
+extern const struct map_instruction no_instruction;
+
 /* The address of a memory operand, from the general registers before its instruction. */
 static inline word_t operand_address(const struct map *map, const struct map_access *access,
                                      const word_t *general)

@@ -140,6 +140,21 @@ void history_compare(struct history *history, struct history_page *page, unsigne
     }
 }
 
+static struct line_view *view_for(const struct history *history, word_t address, uint32_t state)
+{
+    return &history->views[(address / LINE_SIZE * 4 + state % 4) % VIEW_COUNT];
+}
+
+void history_touch(struct history *history, word_t address, word_t size, uint32_t stamp)
+{
+    for (word_t at = address; at - address < size; at += WORD) {
+        word_t word = history_word(history, stamp, at);
+        history_write(history, at, (const uint8_t *)&word, WORD, stamp);
+    }
+    for (word_t at = address; at - address < size + LINE_SIZE; at += LINE_SIZE)
+        view_for(history, at, stamp)->state = UINT32_MAX;
+}
+
 void history_unmap(struct history *history, word_t address, uint32_t stamp)
 {
     struct history_page *page = history_find(history, address);
@@ -193,7 +208,7 @@ static const struct line_view *view_line(const struct history *history,
                                          uint32_t state)
 {
     address = align_down(address, LINE_SIZE);
-    struct line_view *view = &history->views[(address / LINE_SIZE * 4 + state % 4) % VIEW_COUNT];
+    struct line_view *view = view_for(history, address, state);
     if (view->state != state || view->address != address) {
         view->state = state;
         view->address = address;

@@ -72,6 +72,9 @@ void history_compare(struct history *history, struct history_page *page, unsigne
 
 void history_unmap(struct history *history, word_t address, uint32_t stamp);
 
+/* The latest step has written these words, though it may have left them as they were. */
+void history_touch(struct history *history, word_t address, word_t size, uint32_t stamp);
+
 /* Copies memory as it was in `state`. Where the page is not known, it gives zeros and false: for
  * the stack and .bss, that is a page that was never touched, and the zeros are right. */
 bool history_read(const struct history *history, uint32_t state, word_t address, void *to,

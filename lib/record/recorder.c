@@ -104,8 +104,7 @@ static SELDOM void leave_own_code(struct recorder *recorder, const word_t *gener
 static SELDOM void end_library_step(struct recorder *recorder)
 {
     compare(recorder, UNKNOWN_EFFECTS);
-    if (!writer_is_full(&recorder->writer))
-        write_tag(&recorder->writer, TAG_LIBRARY);
+    write_mark(&recorder->writer, TAG_LIBRARY);
 }
 
 /* Start-up files and static libraries share the program's PC thunks. */
@@ -139,6 +138,30 @@ bool recorder_step(struct recorder *recorder, const word_t *general, word_t flag
     if (add_state(recorder, general, flags, pc) && recorder->states > recorder->step_limit)
         recorder->cut = CUT_BY_STEP_LIMIT;
     return !recorder->cut;
+}
+
+void recorder_hold_up(struct recorder *recorder, bool thread_ends)
+{
+    if (recorder->running)
+        write_mark(&recorder->writer, TAG_HELD_UP);
+    recorder->running = NULL;
+    if (thread_ends)
+        write_mark(&recorder->writer, TAG_THREAD_END);
+}
+
+void recorder_switch(struct recorder *recorder, unsigned thread)
+{
+    write_word(&recorder->writer, TAG_THREAD, thread);
+}
+
+/* What the kernel wrote is found as a library's writes are. */
+void recorder_divert(struct recorder *recorder, enum tag tag, word_t pc)
+{
+    if (recorder->running)
+        write_mark(&recorder->writer, TAG_INTERRUPT);
+    recorder->running = NULL;
+    if (recorder_is_own(recorder, pc))
+        write_mark(&recorder->writer, tag);
 }
 
 SELDOM void recorder_stop(struct recorder *recorder, const word_t *general, word_t flags, word_t pc)

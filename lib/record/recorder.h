@@ -47,6 +47,14 @@ void recorder_unmap(struct recorder *recorder, word_t address);
 bool recorder_start(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
 bool recorder_step(struct recorder *recorder, const word_t *general, word_t flags, word_t pc);
 
+/* The kernel has given the program other registers, for the reason that `tag` names; they come with
+ * the next recorder_step. A switch of threads is told before that. */
+void recorder_divert(struct recorder *recorder, enum tag tag, word_t pc);
+void recorder_switch(struct recorder *recorder, unsigned thread);
+
+/* A system call does not come back at once. */
+void recorder_hold_up(struct recorder *recorder, bool thread_ends);
+
 /* Whether a library that comes to `pc` has come back to the program's own code. */
 bool recorder_is_own(const struct recorder *recorder, word_t pc);
 

@@ -13,7 +13,7 @@
 
 enum origin {
     ORIGIN_CALL,    /* a CALL in the program's own code */
-    ORIGIN_LIBRARY, /* a library called it: main, or a callback */
+    ORIGIN_LIBRARY, /* a library or the kernel called it: main, a callback, a handler */
     ORIGIN_TAIL,    /* a jump from another function, whose frame it took over */
     ORIGIN_ENTRY,   /* the entry point: there is no return address */
     ORIGIN_STRAY,   /* control arrived in a way that no calling convention has */
@@ -39,6 +39,8 @@ struct call {
     uint8_t red_zone;        /* how many bytes below the stack pointer it used */
     uint8_t origin;
     bool takes_address; /* of something in its own frame */
+    uint8_t signal;     /* that it handles, or 0. Its arguments are then the whole signal frame */
+    bool has_old_frame; /* see signal_frame.h */
 };
 
 #define FAR_PARENT_SPAN 256u
@@ -61,9 +63,11 @@ struct recording {
     struct arena arena;
     struct states states;
     struct history history;
-    struct list calls;  /* of struct call */
-    struct list saves;  /* of struct save */
-    struct list stacks; /* of struct stack */
+    struct list calls;        /* of struct call */
+    struct list saves;        /* of struct save */
+    struct list stacks;       /* of struct stack */
+    struct list threads;      /* of struct live_thread: those that are left at the end */
+    word_t signal_returns[2]; /* the trampolines for the newer and the older signal frame, or 0 */
     struct output output;
 
     uint32_t steps;

@@ -1,6 +1,7 @@
 #include "lib/record/replay.h"
 
 #include "lib/record/arrival.h"
+#include "lib/record/diversion.h"
 #include "lib/record/frame_use.h"
 
 static void replay_page(struct history *history, const uint8_t *event, uint32_t stamp)
@@ -49,7 +50,6 @@ static bool add_state(struct call_stack *stack, struct step *step)
 
 static bool replay_start(struct call_stack *stack, struct step *step)
 {
-    static const struct map_instruction nothing;
     struct recording *recording = stack->recording;
     uint64_t room = code_room(&recording->map);
     void *code = room <= INT32_MAX ? arena_take(&recording->arena, (size_t)room) : NULL;
@@ -57,7 +57,8 @@ static bool replay_start(struct call_stack *stack, struct step *step)
         return false;
     code_index(&recording->code, &recording->map, code);
 
-    *step = (struct step){.instruction = &nothing, .after = states_begin(&recording->states)};
+    *step =
+        (struct step){.instruction = &no_instruction, .after = states_begin(&recording->states)};
     step->events = step->after.next;
     states_decode(&step->after, &step->passage);
     replay_memory(recording, step);
@@ -79,7 +80,10 @@ static bool replay(struct recording *recording)
         step_read(&step, recording);
         if (step.passage.has_stores || step.passage.has_pages)
             replay_memory(recording, &step);
-        if (step_completed(&step)) {
+        if (step.passage.has_left && is_diverted(&stack, &step)) {
+            note_frame_use(recording, stack.top, &step);
+            follow_diversion(&stack, &step);
+        } else if (step_completed(&step)) {
             struct arrival arrival = find_arrival(&stack, &step);
             if (arrival.stack == stack.number || step.passage.has_left)
                 note_frame_use(recording, stack.top, &step);
@@ -88,6 +92,7 @@ static bool replay(struct recording *recording)
         if (!add_state(&stack, &step))
             return false;
     }
+    note_last_stack(&stack);
     if (step.passage.is_unfinished && step.passage.has_left) {
         recording->pending_step = stack.top ? stack.top->step : NO_STEP;
         recording->ends_in_library = step.passage.ran_library;

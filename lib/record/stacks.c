@@ -28,3 +28,10 @@ uint32_t stack_containing(const struct recording *recording, uint32_t step,
     }
     return found;
 }
+
+uint32_t call_outer(const struct recording *recording, const struct call *call)
+{
+    if (call->parent != NO_CALL || call->parent_step == NO_STEP)
+        return call->parent;
+    return states_get(&recording->states, call->parent_step).call;
+}

@@ -7,12 +7,28 @@
 
 #define NO_STACK UINT32_MAX
 
+enum stack_kind {
+    STACK_PLAIN,
+    STACK_OF_THREAD,   /* a later thread began on it */
+    STACK_FOR_SIGNALS, /* the alternate one, from sigaltstack */
+};
+
 struct stack {
     /* Nothing says how large a later stack is, so these are as far as it was ever used. */
     word_t low, high;
     uint32_t host;      /* the call in whose frame it lies, or NO_CALL */
     struct list pauses; /* of struct pause, in order */
     struct list live;   /* for the replay: its calls while it waits */
+    enum stack_kind kind;
+    uint32_t
+        thread; /* that first ran on it. The main thread is 0; others count up as they are made */
+};
+
+struct live_thread {
+    uint32_t number;
+    uint32_t stack; /* that it ran on last; NO_STACK until it runs own code */
+    uint32_t signal_stack, interrupted_stack; /* the latest of each, or NO_STACK */
+    bool has_ended;
 };
 
 /* How a stack is from state `from` until it runs again. */
@@ -33,6 +49,10 @@ static inline uint32_t running_stack(const struct recording *recording, const st
 {
     return state->call == NO_CALL ? NO_STACK : recording_call(recording, state->call)->stack;
 }
+
+/* The next call outwards: its parent, or else what a handler on the alternate stack has
+ * interrupted. NO_CALL for none. */
+uint32_t call_outer(const struct recording *recording, const struct call *call);
 
 /* How a stack is in `state`, whose number is `step`, whether it runs or waits. */
 struct pause stack_top(const struct recording *recording, uint32_t number, uint32_t step,

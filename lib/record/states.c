@@ -27,6 +27,8 @@ static inline const uint8_t *decode_stop(const uint8_t *event, struct state *sta
             passage->has_stores = true;
         } else if (tag == TAG_LIBRARY) {
             passage->ran_library = true;
+        } else if (tag >= TAG_INTERRUPT && tag <= TAG_THREAD) {
+            passage->diversions |= DIVERSION(tag);
         } else {
             passage->has_left |= tag == TAG_LEAVE || tag == TAG_ASTRAY;
             passage->is_astray |= tag == TAG_ASTRAY;
@@ -43,6 +45,7 @@ void states_decode(struct state_reader *reader, struct passage *passage)
 {
     passage->has_left = passage->is_astray = passage->ran_library = false;
     passage->is_unfinished = passage->has_stores = passage->has_pages = false;
+    passage->diversions = 0;
     reader->next = decode_stop(reader->next, &reader->state, passage);
     if (passage->has_left) {
         passage->left = reader->state;

@@ -52,8 +52,29 @@ struct passage {
     bool has_left, is_astray; /* the instruction led out of own code; to where no code is */
     bool ran_library, is_unfinished;
     bool has_stores, has_pages;
-    struct state left; /* the registers right after the instruction, if it has left */
+    uint8_t diversions; /* which of TAG_INTERRUPT to TAG_THREAD it has: see DIVERSION */
+    struct state left;  /* the registers right after the instruction, if it has left */
 };
+
+#define DIVERSION(tag) (1u << ((tag)-TAG_INTERRUPT))
+
+/* The kernel had the CPU before the instruction was done. */
+static inline bool is_cut_short(const struct passage *passage)
+{
+    return passage->diversions & (DIVERSION(TAG_INTERRUPT) | DIVERSION(TAG_HELD_UP));
+}
+
+/* The instruction was the system call that ends a handler. No other is held up, and then goes on in
+ * the same thread with other registers. */
+static inline bool is_sigreturn(const struct passage *passage)
+{
+    return passage->diversions == (DIVERSION(TAG_HELD_UP) | DIVERSION(TAG_RESUME));
+}
+
+static inline bool starts_handler(const struct passage *passage)
+{
+    return passage->diversions & (DIVERSION(TAG_SIGNAL) | DIVERSION(TAG_FAULT));
+}
 
 /* A reader before the tape's first state. */
 struct state_reader states_begin(const struct states *states);

@@ -25,7 +25,8 @@ static inline const struct map_instruction *state_instruction(const struct recor
     return code_unknown(bytes);
 }
 
-/* Reads the step that starts where `after` is. The tape must go on. */
+/* Reads the step that starts where `after` is. The tape must go on. One that was cut short counts
+ * as an instruction that does nothing but leave own code, with the kernel for its library. */
 static inline void step_read(struct step *step, const struct recording *recording)
 {
     step->number = step->after.index;
@@ -33,7 +34,19 @@ static inline void step_read(struct step *step, const struct recording *recordin
     step->before = step->after.state;
     step->events = step->after.next;
     states_decode(&step->after, &step->passage);
+    if (is_cut_short(&step->passage)) {
+        step->instruction = &no_instruction;
+        step->passage.has_left = true;
+        step->passage.left = step->before;
+    }
     step->left = step->passage.has_left ? &step->passage.left : &step->after.state;
+}
+
+/* `number` is below the recording's steps. */
+static inline void step_seek(struct step *step, const struct recording *recording, uint32_t number)
+{
+    states_seek(&step->after, &recording->states, number);
+    step_read(step, recording);
 }
 
 /* Whether its instruction ran to its end, which the program's last one may not. */
@@ -51,10 +64,19 @@ static inline word_t step_last_sp(const struct step *step)
 /* Whether it jumped to a library with the frame gone, and so left the call's RET to that. */
 static inline bool step_hands_over(const struct step *step, const struct call *call)
 {
-    return step->passage.has_left && !step->passage.is_astray &&
+    return step->passage.has_left && !step->passage.is_astray && !is_cut_short(&step->passage) &&
            step->instruction->operation != OPERATION_CALL &&
            step->instruction->operation != OPERATION_RETURN && has_return_address(call) &&
            step->left->general[REG_SP] == call->cfa - WORD;
+}
+
+/* Whether it is a signal handler's RET, and finds its way. */
+static inline bool returns_to_trampoline(const struct recording *recording, const struct step *step,
+                                         const struct call *call)
+{
+    return call->signal && step->instruction->operation == OPERATION_RETURN &&
+           step->left->general[REG_SP] == call->cfa &&
+           step->left->pc == recording->signal_returns[call->has_old_frame];
 }
 
 #define FOR_EACH_EVENT(event, step)                                                                \

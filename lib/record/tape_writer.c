@@ -79,6 +79,12 @@ void write_page(struct tape_writer *writer, word_t address, const uint8_t *bytes
     writer->next = end;
 }
 
+void write_mark(struct tape_writer *writer, enum tag tag)
+{
+    if (!writer_is_full(writer))
+        write_tag(writer, tag);
+}
+
 void write_word(struct tape_writer *writer, enum tag tag, word_t word)
 {
     if (writer_is_full(writer))

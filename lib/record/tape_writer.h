@@ -34,7 +34,8 @@ static inline bool writer_is_full(const struct tape_writer *writer)
 /* The page at `address` begins with these `size` bytes now. */
 void write_page(struct tape_writer *writer, word_t address, const uint8_t *bytes, size_t size);
 
-/* An event that is a tag and a word. */
+/* An event that is a tag alone; or a tag and a word. */
+void write_mark(struct tape_writer *writer, enum tag tag);
 void write_word(struct tape_writer *writer, enum tag tag, word_t word);
 
 /* The rest is inline, because it runs at every step. */

@@ -18,7 +18,7 @@ static bool is_in_red_zone(const struct row *row)
 {
     const struct frame *frame = &row->band->frame;
     word_t below = frame->activation.state.general[REG_SP] - (row->address + row->size - 1);
-    return row->kind == ROW_SLOT && frame->is_innermost && below && below <= RED_ZONE;
+    return row->kind == ROW_SLOT && below && below <= RED_ZONE;
 }
 
 /* Sets the marks that depend on which bytes the row has. */
@@ -126,6 +126,9 @@ void frame_band(struct band *band, struct row *room, const struct frame *frame)
     band->is_reached_by_sp = is_reached_by_sp(frame);
     const struct slots *slots = frame_scratch_slots(frame);
     unsigned marks_above = 0;
+    if (frame->activation.call->signal)
+        room[band->count++] =
+            remark_row(band, "the signal frame, pushed by the kernel", MARK_SIGNAL);
     for (uint32_t i = 0; i < slots->count; i++) {
         struct row row = slot_row(band, &slots->list[i]);
         if (row.marks & ~marks_above & MARK_RED_ZONE)

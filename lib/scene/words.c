@@ -4,6 +4,7 @@
 
 #include "lib/explain/names.h"
 #include "lib/explain/reading.h"
+#include "lib/explain/signal_parts.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
 
@@ -119,6 +120,8 @@ void row_note(struct text *text, const struct row *row)
         text_add(text, row_alarm(row));
         return;
     }
+    const struct call *call = row->band->frame.activation.call;
+    struct signal_part part;
     if (row->kind != ROW_SLOT || (!slot_has_value(slot) && !(row->marks & MARK_DAMAGED)))
         return;
     if (row->marks & MARK_DAMAGED)
@@ -132,6 +135,8 @@ void row_note(struct text *text, const struct row *row)
     else if (slot->kind == SLOT_LOCAL && slot->variable &&
              slot->variable->flags & VARIABLE_PARAMETER)
         text_add(text, "a copy");
+    else if (slot->kind == SLOT_SIGNAL_FRAME && signal_part_at(&part, call, slot->address))
+        text_add(text, part.about ? part.about : "");
     else if (row->size > WORD)
         text_printf(text, "%u bytes", row->size);
 }
@@ -239,6 +244,11 @@ bool band_detail(struct text *text, const struct band *band, unsigned index)
 {
     const struct frame *frame = &band->frame;
     struct held held[HELD_LIMIT];
+    if (band->kind == BAND_FRAME && frame->activation.call->signal && index && --index == 0) {
+        text_add(text, "for ");
+        add_signal_name(text, frame->activation.call->signal);
+        return true;
+    }
     if (band->kind != BAND_FRAME ||
         (index && (frame_is_running(frame) || index > frame_held(frame, held))))
         return false;

@@ -112,7 +112,8 @@ static void print_upper_words(const struct row *row)
 static void print_slot(const struct row *row, bool intel)
 {
     bool tells_size = !slot_has_value(&row->slot) || row->slot.kind == SLOT_TRAMPOLINE;
-    bool is_spelled = !tells_size && row->size <= SPELLED_WORDS * WORD;
+    bool is_spelled = !tells_size &&
+                      row->size <= (row->slot.kind == SLOT_SIGNAL_FRAME ? 1 : SPELLED_WORDS) * WORD;
     TEXT(meaning, 1200);
     row_meaning(meaning, row);
     if (is_spelled)
@@ -140,6 +141,8 @@ static const char *print_bands(const struct frame *frame, const char *above, boo
             print_slot(row, intel);
         else if (row->marks & MARK_RED_ZONE)
             print("  -- the red zone: below rsp, but the function's own --\n");
+        else if (row->marks & MARK_SIGNAL)
+            print("  -- %s --\n", row->remark.words);
     registers_band(&band, rows, frame);
     for (const struct row *row = rows; row < rows + band.count; row++)
         print_held(row);
@@ -204,7 +207,7 @@ void print_calls(const struct moment *moment)
             call = recording_call(recording, call_ancestor(recording, index, 1));
         }
         add_call_name(line, recording, call);
-        index = call->parent;
+        index = call_outer(recording, call);
     }
     if (line->length)
         print_wrapped("Observed calls: ", line->string);

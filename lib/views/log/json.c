@@ -123,13 +123,12 @@ static void json_frame(const struct frame *frame)
 /* `calls` and `depth`, from the innermost call, which may be NO_CALL. */
 static void json_calls(uint32_t index)
 {
-    print(",\"depth\":%u,\"calls\":[",
-          index == NO_CALL ? 0 : recording_call(recording, index)->depth);
+    print(",\"depth\":%u,\"calls\":[", full_depth(recording, index));
     for (unsigned i = 0; index != NO_CALL && i < CALLS_LIMIT; i++) {
         const struct call *call = recording_call(recording, index);
         text_add(log_out, i ? "," : "");
         add_string(call_name(recording, call));
-        index = call->parent;
+        index = call_outer(recording, call);
     }
     print("]");
 }
@@ -187,7 +186,7 @@ static void json_stack(struct frame *frame, unsigned limit)
     json_calls(frame ? frame->index : NO_CALL);
     print(",\"frames\":[");
     for (unsigned i = 0; frame && i < limit && (i == 0 || frame_outer(frame)); i++) {
-        print("%s{\"depth\":%u", i ? "," : "", frame->activation.call->depth);
+        print("%s{\"depth\":%u", i ? "," : "", full_depth(recording, frame->index));
         json_string("function", call_name(recording, frame->activation.call));
         json_position(&recording->map,
                       map_instruction_at(&recording->map, frame->activation.state.pc));
@@ -335,18 +334,19 @@ static void json_exited_in(void)
 
 static void show_end(void)
 {
-    TEXT(note, 400);
+    TEXT(note, 1000);
     for (unsigned i = 0; run_note(note, recording, i); i++) {
         add_note(note);
         text_truncate(note, 0);
     }
     enum ending ending = recording->outcome.ending;
-    bool was_stopped = ending == ENDED_BY_TIMEOUT || ending == ENDED_BY_LIMIT;
     begin_record("end");
-    json_string("status", ending == ENDED_BY_EXIT ? "exit" : was_stopped ? "timeout" : "signal");
+    json_string("status", ending == ENDED_BY_EXIT ? "exit"
+                          : was_stopped(ending)   ? "timeout"
+                                                  : "signal");
     print(",\"code\":%d,\"steps\":%u,\"complete\":%s",
-          was_stopped ? ending_status(recording) : recording->outcome.code, recording->steps,
-          recording->cut ? "false" : "true");
+          was_stopped(ending) ? ending_status(recording) : recording->outcome.code,
+          recording->steps, recording->cut ? "false" : "true");
     json_exited_in();
     end_record();
 }

@@ -44,7 +44,7 @@ static void add_outline(struct text *text, const struct moment *moment, size_t w
                       moment->state.general[REG_SP])
         end--;
     size_t length = 0;
-    for (first = end; first > 0; first--) {
+    for (first = end; first > 0 && slots->list[first - 1].kind != SLOT_SIGNAL_FRAME; first--) {
         TEXT(label, 200);
         add_short_label(label, &frame, &slots->list[first - 1]);
         length += utf8_length(label->string) + 1;
@@ -112,6 +112,8 @@ static void print_brief(const struct recording *recording, uint32_t step, bool i
                         const char *note)
 {
     struct moment before, after;
+    if (step_diversions(recording, step) & DIVERSION(TAG_INTERRUPT))
+        return;
     moment_at(&before, recording, step);
     moment_at(&after, recording, step + 1);
     TEXT(instruction, 400);

@@ -9,7 +9,7 @@ static void add_slot(struct lines *lines, const struct row *row, uint32_t most_l
 {
     if (row->kind != ROW_SLOT)
         return;
-    if (!slot_has_value(&row->slot) || row->size <= WORD) {
+    if (!slot_has_value(&row->slot) || row->slot.kind == SLOT_SIGNAL_FRAME || row->size <= WORD) {
         add_line(lines, (struct line){LINE_SLOT, row, 0, row->size});
         return;
     }
@@ -44,6 +44,8 @@ void lines_build(struct lines *lines, const struct frame *frame, bool tall)
         add_line(lines, (struct line){.kind = LINE_STACK});
     if (frame->library_above)
         add_line(lines, (struct line){.kind = LINE_LIBRARY});
+    if (row->marks & MARK_SIGNAL)
+        add_line(lines, (struct line){LINE_REMARK, .row = row++});
     while (row < end && row->address >= frame->activation.call->cfa)
         add_slot(lines, row++, most_lines);
     add_line(lines, (struct line){.kind = LINE_HEADING});

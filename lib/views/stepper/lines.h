@@ -11,6 +11,7 @@
 enum line_kind {
     LINE_STACK,   /* the title of the stack that begins here */
     LINE_LIBRARY, /* stands for the library's frames above this one */
+    LINE_REMARK,
     LINE_HEADING,
     LINE_HELD,   /* a value in a register */
     LINE_SLOT,   /* a slot, or one word of it */

@@ -64,6 +64,8 @@ static void add_brief_value(struct text *text, const struct frame *frame, const 
     word_t word = moment_word(now, slot->address);
     struct frame owner;
     struct trampoline trampoline;
+    bool is_saved_pointer =
+        slot->kind == SLOT_SIGNAL_FRAME && (slot->reg == REG_BP || slot->reg == REG_SP);
     if (slot->kind == SLOT_RETURN_ADDRESS || slot->detail == DETAIL_RETURN_COPY) {
         text_add(text, " ");
         if (!add_code_name(text, now->recording, word, true))
@@ -77,8 +79,8 @@ static void add_brief_value(struct text *text, const struct frame *frame, const 
         text_add(text, ", out of scope");
     } else if (slot->variable && slot->written == WRITTEN_NO) {
         text_add(text, ", not written");
-    } else if (slot->kind == SLOT_SAVED_REGISTER) {
-        if (slot->reg == REG_BP && frame_containing(&owner, now, word)) {
+    } else if (slot->kind == SLOT_SAVED_REGISTER || is_saved_pointer) {
+        if ((slot->reg == REG_BP || is_saved_pointer) && frame_containing(&owner, now, word)) {
             text_add(text, " → ");
             add_call_name(text, now->recording, owner.activation.call);
         }
@@ -86,8 +88,9 @@ static void add_brief_value(struct text *text, const struct frame *frame, const 
         text_add(text, " → ");
         add_code_name(text, now->recording, trampoline.code, false);
     } else if (slot->kind != SLOT_CANARY) {
-        text_add(text, " = ");
-        slot_value(text, frame, slot);
+        TEXT(value, 400);
+        slot_value(value, frame, slot);
+        text_printf(text, value->length ? " = %s" : "", value->string);
         drop_pointer_value(text);
     }
 }
@@ -364,6 +367,8 @@ void draw_frame_line(struct pen *pen, const struct viewer *viewer, const struct 
     pen_add(pen, line->kind == LINE_HEADING ? "├" : "│");
     if (line->kind == LINE_HEADING)
         draw_frame_heading(pen, band);
+    else if (line->kind == LINE_REMARK)
+        pen_write(pen, STYLE_NOTE, " %s:", line->row->remark.words);
     else if (line->kind == LINE_HELD)
         draw_held(pen, frame, &line->row->held);
     else

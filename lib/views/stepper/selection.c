@@ -123,7 +123,9 @@ static void describe_writer(struct text *text, const struct viewer *viewer, bool
     moment_at(&writer, recording, stamp - 1);
     text_printf(text, " %s step %u, ", is_stale ? "Its old contents are from" : "Last written by",
                 stamp - 1);
-    text_add(text, step_ran_library(recording, stamp - 1) ? "a library call at " : "at ");
+    text_add(text, step_diversions(recording, stamp - 1)    ? "the kernel or a library, from "
+                   : step_ran_library(recording, stamp - 1) ? "a library call at "
+                                                            : "at ");
     if (!add_code_name(text, recording, writer.state.pc, false))
         text_printf(text, "%" PRIxWORD, writer.state.pc);
     text_add(text, ".");

@@ -54,9 +54,10 @@ static int fullest_rows(const struct pane *pane)
  * last step wrote, or else the stack pointer. -1 for none. */
 static int focus_row(const struct viewer *viewer)
 {
+    bool is_new = viewer->innermost.activation.call->first == viewer->now.step;
     int row = viewer->selection.size ? lines_find(&lines, viewer->selection.address) : -1;
     for (uint32_t i = 0; row < 0 && i < lines.band->count; i++)
-        if (lines.band->rows[i].marks & MARK_CHANGED)
+        if (lines.band->rows[i].marks & MARK_CHANGED && !is_new)
             row = lines_find(&lines, lines.band->rows[i].address);
     return row < 0 ? lines_find(&lines, viewer->now.state.general[REG_SP]) : row;
 }

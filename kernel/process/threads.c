@@ -1,0 +1,30 @@
+#include "kernel/process/threads.h"
+
+struct thread threads[THREAD_LIMIT], *current, *threads_end;
+
+static int latest_id;
+
+void threads_reset(void)
+{
+    current = threads;
+    threads_end = threads + 1;
+    *current = (struct thread){THREAD_READY, .id = latest_id = PROCESS_ID};
+}
+
+void thread_switch(struct trap_frame *frame, struct thread *next)
+{
+    current->frame = *frame;
+    cpu_save_fpu(&current->fpu);
+    current = next;
+    *frame = current->frame;
+    cpu_load_fpu(&current->fpu);
+    cpu_set_tls(current->tls);
+}
+
+intptr_t thread_wait(const struct call *call, struct wait wait)
+{
+    current->state = THREAD_WAITS;
+    current->wait = wait;
+    current->wait.call = *call;
+    return (intptr_t)call->number;
+}
