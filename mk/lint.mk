@@ -33,7 +33,7 @@ lint: lint-format lint-order lint-python lint-shell lint-script lint-tidy
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES) $(SCRIPT_FILES)
 
-lint-order: all
+lint-order: build/framewalk kernels
 	@sh mk/order.sh '$(LIB_ORDER) $(KERNEL_ORDER)' '$(LIB_ORDER) $(TOOL_ORDER)'
 
 lint-python:
