@@ -113,11 +113,18 @@ void find_member(const struct pass *pass, const struct value *pointer, word_t ad
         return;
     struct object biased = *object;
     descend(pass, type, at, pointer->anchor, address, test, object);
-    if (pointer->bias <= 0 || pointer->bias % BIAS_UNIT ||
-        (object->member != MAP_NONE && object_holds(map, object, address, 1)))
+    bool has_member = object->member != MAP_NONE;
+    if (has_member && object_holds(map, object, address, 1))
         return;
-    descend(pass, type, at, pointer->anchor + (word_t)pointer->bias, address, test, &biased);
-    if (biased.member != MAP_NONE)
+
+    /* It may also have added part of a local's offset in the frame to the index. */
+    bool is_split = has_member && !is_declared && object->call != NO_CALL && pointer->bias < 0 &&
+                    pointer->bias % (int)WORD == 0;
+    if (!is_split && (pointer->bias <= 0 || pointer->bias % BIAS_UNIT))
+        return;
+    descend(pass, type, at, pointer->anchor + (word_t)(signed_word_t)pointer->bias, address, test,
+            &biased);
+    if (is_split || biased.member != MAP_NONE)
         *object = biased;
 }
 

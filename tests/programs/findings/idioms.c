@@ -80,6 +80,24 @@ static int structs(void)
     return total;
 }
 
+/* GCC adds part of the array's place in the frame to the index, so the rest seems to lead to
+ * another member. */
+static int array_of_structs(void)
+{
+    long total = 0;
+    struct {
+        char name[12];
+        int marks[4];
+        double weight;
+    } rows[20], copy;
+    for (int i = 0; i < 20; i++) {
+        memset(&rows[i], 0, sizeof rows[i]);
+        total += rows[i].name[0] + rows[i].marks[0] + rows[i].weight;
+        copy = rows[i], total += copy.marks[1];
+    }
+    return total;
+}
+
 static struct flags partly_set(void)
 {
     struct flags flags;
@@ -169,7 +187,7 @@ static int lifetimes(void)
 int main(void)
 {
     printf("%d %d %d\n", ends(), structs(), unset_copies());
-    printf("%d\n", libraries());
+    printf("%d %d\n", array_of_structs(), libraries());
     printf("%d\n", lifetimes());
     return 0;
 }
