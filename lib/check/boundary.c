@@ -77,7 +77,7 @@ void forget_registers(struct pass *pass)
 static void enter_from_library(struct pass *pass, const struct live_frame *caller)
 {
     word_t sp = pass->step.after.state.general[REG_SP];
-    word_t above = caller ? states_get(&pass->recording->states, caller->step).general[REG_SP] : sp;
+    word_t above = caller ? caller->sp : sp;
     if (above - sp < STACK_SIZE)
         shadow_fill(&pass->memory, sp, above - sp, BYTE_SET, 0);
     forget_registers(pass);

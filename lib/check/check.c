@@ -72,6 +72,7 @@ static void check_step(struct pass *pass)
         step_completed(step) && (operation == OPERATION_CALL || step_hands_over(step, top->call));
     pass->top->step = step->number;
     pass->top->pc = step->before.pc;
+    pass->top->sp = step->before.general[REG_SP];
     follow_instruction(pass);
     if (step->instruction->flags & INSTRUCTION_OPAQUE && operation != OPERATION_ENTER)
         follow_opaque(pass);

@@ -9,7 +9,7 @@ struct live_frame {
     const struct call *call;
     uint32_t index;
     uint32_t step;       /* its latest own step */
-    word_t pc;           /* at that step */
+    word_t pc, sp;       /* at that step */
     uint32_t first_save; /* its saves are the pass's from here up to the next frame's */
     uint32_t flags;      /* its function's */
     bool wrote_below_sp;

@@ -15,6 +15,7 @@ struct cell {
 struct contents {
     uint8_t states[PAGE_SIZE];
     struct cell cells[PAGE_SIZE / CELL_SIZE];
+    bool is_all_set; /* a search has found it so */
 };
 
 /* Most of a large array or block is never looked at, so a page gets contents only when needed. */
@@ -50,6 +51,7 @@ static SELDOM struct contents *open_page(struct shadow *shadow, word_t address)
         return memset(&lost, 0, sizeof lost);
     if (page->is_plain) {
         memset(page->contents->states, page->state, sizeof page->contents->states);
+        page->contents->is_all_set = false;
         memset(page->contents->cells, 0, sizeof page->contents->cells);
     }
     page->is_plain = false;
@@ -123,6 +125,7 @@ static SELDOM void store_unset(struct shadow *shadow, word_t address, unsigned s
     for (unsigned i = 0; i < size; i++) {
         if (!(value->unset >> i & 1))
             continue;
+        contents_at(shadow, address + i)->is_all_set = false;
         *state_at(shadow, address + i) =
             value->made ? BYTE_COPIED + (i + value->shift) % BYTE_COPIED : BYTE_UNSET;
         *cell_at(shadow, address + i) =
@@ -150,6 +153,7 @@ static void fill_part(struct contents *contents, unsigned start, unsigned end, u
                       uint32_t stamp)
 {
     memset(contents->states + start, state, end - start);
+    contents->is_all_set &= state == BYTE_SET;
     for (unsigned at = align_down(start, WORD); state == BYTE_SET && at < end; at += CELL_SIZE) {
         struct cell *cell = &contents->cells[at / CELL_SIZE];
         cell->object = NO_OBJECT;
@@ -176,6 +180,16 @@ void shadow_fill(struct shadow *shadow, word_t address, word_t size, enum byte_s
     }
 }
 
+/* Each call of an unknown function asks about all of a large array again. */
+static unsigned span_end(struct contents *contents, unsigned start, unsigned end, bool is_set)
+{
+    unsigned at = is_set && contents->is_all_set ? end : start;
+    while (at < end && (contents->states[at] == BYTE_SET) == is_set)
+        at++;
+    contents->is_all_set |= is_set && at - start == PAGE_SIZE;
+    return at;
+}
+
 word_t shadow_span(struct shadow *shadow, word_t address, word_t size, bool is_set)
 {
     word_t done = 0;
@@ -186,8 +200,7 @@ word_t shadow_span(struct shadow *shadow, word_t address, word_t size, bool is_s
         if (!page || page->is_plain)
             at = (!page || page->state == BYTE_SET) == is_set ? end : at;
         else
-            while (at < end && (page->contents->states[at] == BYTE_SET) == is_set)
-                at++;
+            at = span_end(page->contents, start, end, is_set);
         done += at - start;
         if (at < end)
             break;

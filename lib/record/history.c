@@ -179,20 +179,24 @@ static bool has_news(const uint8_t *bytes, const uint8_t *found)
     return news != 0;
 }
 
-/* Goes through the writes from the newest to the oldest; for each byte, the first one met counts.
- */
-static void rebuild_line(struct line_view *view, const struct write_block *newest)
+/* The end of a block's writes up to `state`. */
+static const struct write *writes_end(const struct write_block *block, uint32_t state)
+{
+    return block->writes + FIRST_WHERE(i, block->count, block->writes[i].stamp > state);
+}
+
+/* Goes through the writes from `state` back to the view's own; for each byte, the first one met
+ * counts. */
+static void advance_view(struct line_view *view, const struct write_block *newest, uint32_t state)
 {
     uint8_t found[LINE_WORDS] = {0};
-    memset(view->words, 0, sizeof view->words);
-    memset(view->stamps, 0, sizeof view->stamps);
-    for (const struct write_block *block = block_at(newest, view->state); block;
+    for (const struct write_block *block = block_at(newest, state); block;
          block = has_news(block->far_bytes, found) ? block->older : block->far) {
         if (block->older && !has_news(block->bytes, found))
             continue;
-        for (const struct write *write = block->writes + block->count; write-- > block->writes;) {
-            if (write->stamp > view->state)
-                continue;
+        for (const struct write *write = writes_end(block, state); write-- > block->writes;) {
+            if (write->stamp < view->state)
+                return;
             unsigned word = write->offset / WORD;
             if (!found[word])
                 view->words[word] = write->word;
@@ -210,9 +214,10 @@ static const struct line_view *view_line(const struct history *history,
     address = align_down(address, LINE_SIZE);
     struct line_view *view = view_for(history, address, state);
     if (view->state != state || view->address != address) {
+        if (view->state > state || view->address != address)
+            *view = (struct line_view){.address = address};
+        advance_view(view, newest, state);
         view->state = state;
-        view->address = address;
-        rebuild_line(view, newest);
     }
     return view;
 }
@@ -248,12 +253,7 @@ word_t history_word(const struct history *history, uint32_t state, word_t addres
 static uint32_t line_stamp(const struct write_block *newest, uint32_t state)
 {
     const struct write_block *block = block_at(newest, state);
-    if (!block)
-        return 0;
-    const struct write *write = block->writes + block->count - 1;
-    while (write->stamp > state)
-        write--;
-    return write->stamp;
+    return block ? writes_end(block, state)[-1].stamp : 0;
 }
 
 uint32_t history_stamp(const struct history *history, uint32_t state, word_t address, size_t size)

@@ -141,7 +141,11 @@ static void memory_and_its_writers_come_back_at_any_step(void **arena)
         write_at_random(&history, stamp);
         memcpy(contents[stamp], window, WINDOW);
     }
-    for (uint32_t step = STEPS; step-- > 0;) {
+    /* Backward, forward, and at random. */
+    for (uint32_t turn = 0; turn < 3 * STEPS; turn++) {
+        uint32_t step = turn < STEPS       ? STEPS - 1 - turn
+                        : turn < 2 * STEPS ? turn - STEPS
+                                           : random() % STEPS;
         uint8_t bytes[WINDOW];
         assert_true(history_read(&history, step, (uintptr_t)window, bytes, WINDOW));
         assert_memory_equal(bytes, contents[step], WINDOW);
