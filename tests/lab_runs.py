@@ -89,7 +89,7 @@ def arrivals(frame):
 def play(*args, **options):
     """A Run for each program of one command."""
     groups = []
-    for record in records(*args, "--show", "steps", **options):
+    for record in records("--show", "steps", *args, **options):
         if record["type"] == "start":
             groups.append([])
         groups[-1].append(record)

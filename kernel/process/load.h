@@ -3,6 +3,7 @@
 
 #include "lib/base/machine.h"
 #include "lib/format/archive.h"
+#include "lib/format/first_stack.h"
 
 struct image {
     uintptr_t pc, sp; /* where to begin: in the dynamic loader, if there is one */
@@ -11,7 +12,8 @@ struct image {
     uintptr_t headers, header_size, header_count;
     uintptr_t loader_base; /* 0 for a static program */
     bool executable_stack;
+    struct first_stack first_stack;
 };
 
-/* Sets all but `sp`. Returns NULL, or why it cannot be done. */
+/* Sets all but `sp` and `first_stack`. Returns NULL, or why it cannot be done. */
 const char *load_program(struct image *image, struct bytes file);

@@ -65,6 +65,11 @@ bool process_wants_executable_stack(void)
     return image.executable_stack;
 }
 
+const struct first_stack *process_first_stack(void)
+{
+    return &image.first_stack;
+}
+
 /* Every page is the program's own copy, so code can be patched in place. */
 static void remove_breakpoint(void)
 {

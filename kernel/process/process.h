@@ -5,6 +5,7 @@
 #include "kernel/process/run.h"
 #include "kernel/process/space.h"
 #include "lib/format/archive.h"
+#include "lib/format/first_stack.h"
 
 /* Builds a fresh address space, in which every page of the program's own file is present and the
  * rest comes on first use. Returns NULL, or why it cannot be loaded. Call process_unload either
@@ -21,3 +22,4 @@ struct outcome process_run(void);
 
 /* Whether the program's file asks for an executable stack. */
 bool process_wants_executable_stack(void);
+const struct first_stack *process_first_stack(void);

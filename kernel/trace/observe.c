@@ -65,5 +65,6 @@ void observe_end(struct parcel *parcel)
 {
     recorder_pack(&recorder, parcel);
     parcel->parts[PART_RANGES] = name_ranges();
+    parcel->facts.first_stack = *process_first_stack();
     text_add(TEXT_IN(parcel->facts.no_nx), no_nx ? no_nx : "");
 }

@@ -143,7 +143,7 @@ static bool frame_differs(struct text *text, const struct frame *frame, word_t l
                     "the kernel called %s, so its return address leads to the trampoline. The "
                     "place that the signal interrupted is only in the signal frame.",
                     name->string);
-    } else if (frame->library_above &&
+    } else if (frame->library_above && call->parent != NO_CALL &&
                moment_word(moment, base) !=
                    states_get(&moment->recording->states, call->parent_step).general[REG_BP]) {
         text_printf(text, "a library called %s, and it uses %s for other things than the chain.",

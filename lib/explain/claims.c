@@ -1,5 +1,6 @@
 /* Dividing a frame into slots. What is known for certain claims its bytes first, in the order of
  * certainty; gap.c labels what lies between, and refine.c adds what only the neighbours tell. */
+#include "lib/explain/first_stack.h"
 #include "lib/explain/gap.h"
 #include "lib/explain/signal_parts.h"
 #include "lib/explain/slot.h"
@@ -221,6 +222,8 @@ void frame_slots(const struct frame *frame, struct slots *slots)
     claims.count = 0;
     claim_saves(frame);
     claim_signal_frame(frame);
+    if (frame->activation.call->origin == ORIGIN_ENTRY)
+        first_stack_slots(frame, claim);
     struct variables groups[GROUP_COUNT] = {0};
     choose_variables(frame, groups);
     for (unsigned i = 0; i < GROUP_COUNT; i++)

@@ -60,12 +60,14 @@ uint32_t full_depth(const struct recording *recording, uint32_t index)
 /* The first address above what the call itself put on the stack. */
 static word_t call_top(const struct call *call)
 {
+    if (call->origin == ORIGIN_ENTRY)
+        return STACK_TOP;
     return call->cfa - (has_return_address(call) ? WORD : 0);
 }
 
 word_t call_arguments_end(const struct recording *recording, const struct call *call)
 {
-    word_t end = call_declared_end(recording, call);
+    word_t end = call->origin == ORIGIN_ENTRY ? STACK_TOP : call_declared_end(recording, call);
     end = MAX(end, call->cfa + call->arguments_read);
     /* A caller may have passed fewer arguments than the function takes. */
     word_t limit = STACK_TOP;
@@ -140,6 +142,14 @@ static word_t own_low(const struct frame *frame)
     return RED_ZONE != 0 && frame->is_innermost ? red_zone_low(frame, sp) : sp;
 }
 
+bool is_below_first_stack(const struct recording *recording, const struct call *call)
+{
+    const word_t *starts = recording->parcel.facts.first_stack.starts;
+    bool has_arguments = starts[FIRST_ENVP] - starts[FIRST_ARGV] > 2 * WORD;
+    return call->depth == 1 && call->stack == 0 && has_return_address(call) &&
+           call->cfa < starts[FIRST_ARGC] && (has_arguments || recording->first_parts_used);
+}
+
 static void frame_open(struct frame *frame, uint32_t index, uint32_t step)
 {
     const struct recording *recording = frame->moment->recording;
@@ -154,7 +164,21 @@ static void frame_open(struct frame *frame, uint32_t index, uint32_t step)
         frame->library_above = sp - frame->high < STACK_SIZE ? sp - frame->high : 0;
         if (call->signal && frame->library_above == RED_ZONE)
             frame->library_above = 0;
+    } else if (is_below_first_stack(recording, call) && frame->high < recording->first_frame.cfa) {
+        frame->library_above = recording->first_frame.cfa - frame->high;
     }
+}
+
+bool frame_above_main(struct frame *frame)
+{
+    const struct moment *moment = frame->moment;
+    const struct call *first = &moment->recording->first_frame;
+    if (!is_below_first_stack(moment->recording, frame->activation.call))
+        return false;
+    *frame = (struct frame){moment, .index = FIRST_FRAME, .low = first->cfa, .high = STACK_TOP};
+    activation_at(&frame->activation, moment->recording, first, 0);
+    frame->activation.state = (struct state){.general[REG_SP] = first->cfa};
+    return true;
 }
 
 bool frame_innermost(struct frame *frame, const struct moment *moment)
@@ -248,6 +272,17 @@ bool frame_containing(struct frame *frame, const struct moment *moment, word_t a
             return false;
     }
     return address >= frame->low && address < frame->high;
+}
+
+bool frame_first(struct frame *frame, const struct moment *moment)
+{
+    return frame_on_stack(frame, moment, 0) && frame_out_to(frame, 1) && frame_above_main(frame);
+}
+
+bool frame_showing(struct frame *frame, const struct moment *moment, word_t address)
+{
+    return frame_containing(frame, moment, address) ||
+           (frame_first(frame, moment) && address >= frame->low && address < frame->high);
 }
 
 bool is_dead_stack(const struct moment *moment, word_t address)

@@ -80,6 +80,15 @@ bool frame_out_to(struct frame *frame, uint32_t depth); /* moves to that of a ca
 bool frame_at_depth(struct frame *frame, const struct moment *moment, uint32_t depth);
 bool frame_containing(struct frame *frame, const struct moment *moment, word_t address);
 
+/* Above main, the first stack is a frame of its own if the program has arguments or looks there.
+ * That frame has no call: its index is FIRST_FRAME and its depth 0. Only the last three of these
+ * lead to it. */
+#define FIRST_FRAME (NO_CALL - 1)
+bool is_below_first_stack(const struct recording *recording, const struct call *call);
+bool frame_above_main(struct frame *frame); /* moves there from the outermost frame */
+bool frame_first(struct frame *frame, const struct moment *moment);
+bool frame_showing(struct frame *frame, const struct moment *moment, word_t address);
+
 static inline uint32_t stack_at(const struct moment *moment, word_t address)
 {
     return stack_containing(moment->recording, moment->step, &moment->state, address);

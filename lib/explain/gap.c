@@ -223,7 +223,7 @@ static word_t judge(const struct frame *frame, struct slot *slot, uint32_t *unti
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
-    if (slot->address >= call->cfa) {
+    if (slot->address >= call->cfa && call->origin != ORIGIN_ENTRY) {
         judge_argument_area(frame, slot);
         return 0;
     }

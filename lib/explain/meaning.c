@@ -1,4 +1,5 @@
 /* The part of slot.h that puts a slot into words. */
+#include "lib/explain/first_stack.h"
 #include "lib/explain/gap.h"
 #include "lib/explain/held.h"
 #include "lib/explain/names.h"
@@ -81,6 +82,8 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
     } else if (slot->detail == DETAIL_FOLDED) {
         text_printf(text, "%u folded %s", slot->folded,
                     slot->kind == SLOT_LOCAL ? "variables" : "words");
+    } else if (slot->detail == DETAIL_FIRST_STACK) {
+        first_slot_label(text, frame->moment, slot);
     } else if (details[slot->detail]) {
         text_add(text, details[slot->detail]);
         if (slot->vla)
@@ -154,6 +157,8 @@ void slot_value(struct text *text, const struct frame *frame, const struct slot 
         signal_part_value(text, frame->moment, &part);
     else if (slot->kind == SLOT_TRAMPOLINE)
         add_trampoline(text, frame, slot);
+    else if (slot->detail == DETAIL_FIRST_STACK)
+        first_slot_value(text, frame->moment, slot);
     else if (slot->detail == DETAIL_STATIC_CHAIN && slot->size == WORD)
         add_static_chain(text, frame->moment, moment_word(frame->moment, slot->address));
     else if (slot->kind == SLOT_RETURN_ADDRESS || slot->detail == DETAIL_RETURN_COPY)

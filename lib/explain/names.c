@@ -1,5 +1,6 @@
 #include "lib/explain/names.h"
 
+#include "lib/explain/first_stack.h"
 #include "lib/explain/signal_parts.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/vla.h"
@@ -8,6 +9,8 @@ const char *call_name(const struct recording *recording, const struct call *call
 {
     if (call->function != MAP_NONE)
         return map_string(&recording->map, recording->map.functions[call->function].name);
+    if (call == &recording->first_frame)
+        return "the first stack";
     struct moment first;
     struct trampoline trampoline;
     moment_at(&first, recording, call->first);
@@ -105,6 +108,8 @@ static bool add_frame_part(struct text *text, const struct frame *frame, word_t 
 static void add_stack_name(struct text *text, const struct moment *moment, word_t address)
 {
     struct frame frame;
+    if (add_first_stack_name(text, moment, address))
+        return;
     if (frame_containing(&frame, moment, address)) {
         bool is_named = add_frame_part(text, &frame, address);
         text_add(text, is_named ? " in " : "");

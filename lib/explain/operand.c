@@ -1,4 +1,5 @@
 /* The memory that an instruction reads or writes, in words. */
+#include "lib/explain/first_stack.h"
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
 #include "lib/explain/value.h"
@@ -81,6 +82,13 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
     struct holder holder;
     bool in_frame = frame_containing(&frame, moment, operand.address);
     TEXT(place, 200);
+    if (add_first_stack_name(place, moment, operand.address)) {
+        enum first_part part = first_item_at(moment->recording, operand.address).part;
+        if (operand.size != (part <= FIRST_AUXV ? WORD : 1))
+            add_byte_count(text, operand.size);
+        text_add(text, place->string);
+        return;
+    }
     if (find_holder(&holder, map, in_frame ? &frame : NULL, operand.address)) {
         add_part_name(text, map, holder, operand.size);
         const struct map_section *section = map_section_at(map, operand.address);

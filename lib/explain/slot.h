@@ -30,6 +30,7 @@ enum slot_detail {
     DETAIL_PUSHED,       /* register `reg`, pushed for later */
     DETAIL_VARIADIC,     /* argument register `reg`, kept for va_arg */
     DETAIL_PREPARED,     /* it was there when its function came from another stack */
+    DETAIL_FIRST_STACK,  /* see first_stack.h */
     DETAIL_VLA_ADDRESS,  /* where `vla` starts */
     DETAIL_VLA_BOUND,    /* one of `vla`'s counts, or highest indexes */
 };
@@ -60,6 +61,13 @@ static inline bool slot_is_variable(const struct slot *slot)
 static inline bool slot_has_value(const struct slot *slot)
 {
     return slot->kind != SLOT_PADDING && slot->detail != DETAIL_FOLDED;
+}
+
+/* Whether a view that has a line for each word gives it just one. */
+static inline bool is_one_line(const struct slot *slot)
+{
+    return !slot_has_value(slot) || slot->kind == SLOT_SIGNAL_FRAME ||
+           slot->detail == DETAIL_FIRST_STACK;
 }
 
 #define SLOT_LIMIT 400u

@@ -64,7 +64,8 @@ static void choose_pictures(const struct recording *recording)
     const struct finding *last = findings->count ? &findings->list[findings->count - 1] : NULL;
     bool shows_fault = last && is_fault(last->kind) && !recording->cut;
     bool overflowed = shows_fault && last->kind == FINDING_STACK_OVERFLOW;
-    if (recording_call(recording, deepest)->depth > 1 && !overflowed)
+    const struct call *call = recording_call(recording, deepest);
+    if ((call->depth > 1 || is_below_first_stack(recording, call)) && !overflowed)
         add_landmark(recording, deepest, PICTURE_DEEPEST);
     if (recording->outcome.ending != ENDED_BY_EXIT && !shows_fault &&
         !finding_shows(recording, recording->steps))

@@ -88,6 +88,10 @@ static void add_origin(struct text *text, const struct frame *frame)
 void frame_title(struct text *text, const struct frame *frame)
 {
     const struct call *call = frame->activation.call;
+    if (frame->index == FIRST_FRAME) {
+        text_add(text, "The first stack, from the kernel");
+        return;
+    }
     add_call_name(text, frame->moment->recording, call);
     text_add(text, call->function == MAP_NONE ? "" : "()");
     add_position(text, frame);

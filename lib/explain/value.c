@@ -125,6 +125,23 @@ static bool add_address(struct text *text, const struct moment *moment, word_t a
     return is_known;
 }
 
+void add_string_pointer(struct text *text, const struct moment *moment, word_t address)
+{
+    if (!address)
+        text_add(text, "NULL");
+    else if (add_address(text, moment, address))
+        add_pointed_string(text, moment, address);
+}
+
+void add_text_at(struct text *text, const struct moment *moment, word_t address, word_t size)
+{
+    uint8_t bytes[STRING_LIMIT];
+    size_t shown = (size_t)MIN(size, sizeof bytes);
+    history_read(&moment->recording->history, moment->step, address, bytes, shown);
+    add_string(text, bytes, shown, '"');
+    text_add(text, shown < size ? "..." : "");
+}
+
 static void print_enumerator(struct printer *printer, const struct map_type *type, int64_t value,
                              unsigned bits)
 {
@@ -145,11 +162,10 @@ static void print_scalar(struct printer *printer, const struct map_type *type, u
     struct text *text = printer->text;
     int64_t value = (int64_t)(raw << (64 - bits)) >> (64 - bits);
     if (type->kind == TYPE_POINTER) {
-        if (!raw)
-            text_add(text, "NULL");
-        else if (add_address(text, printer->moment, (word_t)raw) &&
-                 is_character(printer->map, type->element))
-            add_pointed_string(text, printer->moment, (word_t)raw);
+        if (!raw || is_character(printer->map, type->element))
+            add_string_pointer(text, printer->moment, (word_t)raw);
+        else
+            add_address(text, printer->moment, (word_t)raw);
     } else if (type->kind == TYPE_ENUM) {
         print_enumerator(printer, type, value, bits);
     } else if (type->kind == TYPE_BOOL && raw <= 1) {

@@ -28,6 +28,10 @@ void add_whole_value(struct text *text, const struct moment *moment, uint32_t bi
 void add_global_value(struct text *text, const struct moment *moment,
                       const struct map_global *global);
 
+/* A `char *`, with the string that it leads to; and `size` bytes as a string. */
+void add_string_pointer(struct text *text, const struct moment *moment, word_t address);
+void add_text_at(struct text *text, const struct moment *moment, word_t address, word_t size);
+
 /* A floating-point number of 4, 8 or 10 bytes. */
 void add_float_at(struct text *text, const struct moment *moment, word_t address, uint32_t size);
 

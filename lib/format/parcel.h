@@ -6,6 +6,7 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/text.h"
+#include "lib/format/first_stack.h"
 #include "lib/format/given.h"
 #include "lib/format/outcome.h"
 
@@ -17,6 +18,7 @@ struct run_facts {
     uint64_t dropped;          /* bytes of output that there was no room for */
     uint32_t steps;            /* of the whole tape, also in an excerpt */
     word_t final_pc, final_sp; /* where the program ended, even after a cut */
+    struct first_stack first_stack;
     struct outcome outcome;
     enum cut cut;
     char no_nx[100]; /* why the machine let the program run code on a stack that forbids it */

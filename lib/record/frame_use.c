@@ -97,6 +97,9 @@ static void note_access(const struct use *use, const struct map_access *access)
     struct call *call = use->top->call;
     word_t address = access_address(&use->recording->map, access, &step->before);
     word_t sp = step->before.general[REG_SP];
+    const struct first_stack *first = &use->recording->parcel.facts.first_stack;
+    if (is_in_first_stack(first, address))
+        use->recording->first_parts_used |= 1u << first_part_at(first, address);
     if (call->cfa + ARGUMENTS_READ_LIMIT - address > STACK_SIZE)
         return;
 
@@ -137,6 +140,8 @@ void note_frame_use(struct recording *recording, struct live_call *top, const st
         top->call->body = step->number + 1;
 
     word_t before = step->before.general[REG_SP], after = step->left->general[REG_SP];
+    if (top->call->origin == ORIGIN_ENTRY && is_on_stack(after))
+        recording->highest_sp = MAX(recording->highest_sp, after);
     if (after > before && after > top->lowest_save && instruction->operation != OPERATION_RETURN)
         release_saves(&use, after);
     else if (after < before && instruction->operation == OPERATION_PUSH)

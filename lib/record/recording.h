@@ -70,6 +70,10 @@ struct recording {
     word_t signal_returns[2]; /* the trampolines for the newer and the older signal frame, or 0 */
     struct output output;
 
+    struct call first_frame;   /* stands for a call in the frame that is the first stack; depth 0 */
+    unsigned first_parts_used; /* a bit for each enum first_part that own code read or wrote */
+    word_t highest_sp;         /* of an entry point, which may pop the first stack */
+
     uint32_t steps;
     uint32_t all_steps; /* more than `steps` in an excerpt */
     enum cut cut;

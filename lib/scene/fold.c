@@ -121,8 +121,12 @@ bool shown_next_frame(struct shown *shown)
 {
     if (!shown->left)
         return false;
-    uint32_t depth = shown->depths[--shown->left], above = shown->frame.activation.call->depth;
+    uint32_t depth = shown->depths[shown->left - 1], above = shown->frame.activation.call->depth;
+    bool has_begun = shown->has_begun;
+    shown->has_begun = true;
     shown->folded = depth > above ? depth - above - 1 : depth - 1;
-    return frame_on_stack(&shown->frame, shown->moment, shown->stack) &&
-           frame_out_to(&shown->frame, depth);
+    frame_on_stack(&shown->frame, shown->moment, shown->stack);
+    frame_out_to(&shown->frame, depth);
+    shown->left -= has_begun || !frame_above_main(&shown->frame);
+    return true;
 }

@@ -1,4 +1,5 @@
-/* Which frames a picture shows: stack by stack, and those of each from the outermost in.
+/* Which frames a picture shows: stack by stack, and those of each from the outermost in. The first
+ * stack, where it is a frame of its own, comes before all.
  *
  * A long recursion is folded in any case. Of what is still too deep for the budget the inner end
  * stays, and the outermost frames get a sixteenth. The stack that runs has the whole budget. Those
@@ -21,6 +22,7 @@ struct shown {
 
     const struct moment *moment;
     unsigned budget, spare, left;
+    bool has_begun;
     uint32_t depths[MOST_BUDGET];
 };
 

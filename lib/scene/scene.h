@@ -12,7 +12,7 @@
 #define SCENE_DEAD_ROWS 128u
 #define SCENE_ENDS      5
 
-#define SCENE_FRAMES  (2 * MOST_BUDGET)
+#define SCENE_FRAMES  (2 * MOST_BUDGET + 1)
 #define SCENE_REMARKS (2 * SCENE_FRAMES + WAITING_STACKS + 3)
 #define SCENE_BANDS   (SCENE_FRAMES + SCENE_REMARKS + 2 + SCENE_GLOBALS)
 #define SCENE_ROWS                                                                                 \

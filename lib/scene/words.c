@@ -47,7 +47,7 @@ void row_offset(struct text *text, const struct row *row)
 {
     if (row->kind == ROW_HELD)
         text_add(text, row->held.kind == HELD_VARIABLE ? "now" : "on entry");
-    else if (row->kind == ROW_SLOT)
+    else if (row->kind == ROW_SLOT && row->band->frame.index != FIRST_FRAME)
         text_printf(text, "%s%+" PRIdWORD, band_base_name(row->band),
                     (signed_word_t)(row->address - row->band->base));
 }

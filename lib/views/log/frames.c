@@ -112,8 +112,8 @@ static void print_upper_words(const struct row *row)
 static void print_slot(const struct row *row, bool intel)
 {
     bool tells_size = !slot_has_value(&row->slot) || row->slot.kind == SLOT_TRAMPOLINE;
-    bool is_spelled = !tells_size &&
-                      row->size <= (row->slot.kind == SLOT_SIGNAL_FRAME ? 1 : SPELLED_WORDS) * WORD;
+    bool is_spelled =
+        !tells_size && row->size <= (is_one_line(&row->slot) ? 1 : SPELLED_WORDS) * WORD;
     TEXT(meaning, 1200);
     row_meaning(meaning, row);
     if (is_spelled)

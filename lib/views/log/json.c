@@ -67,6 +67,11 @@ static void add_slot(const struct frame *frame, const struct slot *slot)
     if (slot->folded)
         print(",\"folded\":%u", slot->folded);
     TEXT(value, 800);
+    if (slot->detail == DETAIL_FIRST_STACK) {
+        slot_label(value, frame, slot);
+        json_string("name", value->string);
+        text_truncate(value, 0);
+    }
     if (slot->written != WRITTEN_NO && slot->detail != DETAIL_OUT_OF_SCOPE)
         slot_value(value, frame, slot);
     if (value->length)
@@ -93,19 +98,25 @@ static void add_held(const struct frame *frame, const struct held *held)
     print("}");
 }
 
-/* `cfa`, `slots`, `held` and `inlined`. */
-static void json_frame(const struct frame *frame)
+static void json_slots(const char *name, const struct frame *frame)
 {
     static struct slots slots;
-    static struct held held[HELD_LIMIT];
-    json_address("cfa", frame->activation.call->cfa);
-    print(",\"slots\":[");
+    print(",\"%s\":[", name);
     frame_slots(frame, &slots);
     for (uint32_t i = 0; i < slots.count; i++) {
         text_add(log_out, i ? "," : "");
         add_slot(frame, &slots.list[i]);
     }
-    print("],\"held\":[");
+    print("]");
+}
+
+/* `cfa`, `slots`, `held` and `inlined`. */
+static void json_frame(const struct frame *frame)
+{
+    static struct held held[HELD_LIMIT];
+    json_address("cfa", frame->activation.call->cfa);
+    json_slots("slots", frame);
+    print(",\"held\":[");
     for (unsigned i = 0, count = frame_held(frame, held); i < count; i++) {
         text_add(log_out, i ? "," : "");
         add_held(frame, &held[i]);
@@ -202,6 +213,8 @@ static void add_frames(const struct moment *moment, unsigned limit)
     struct frame frame;
     print(",");
     json_stack(frame_innermost(&frame, moment) ? &frame : NULL, limit);
+    if (frame_first(&frame, moment))
+        json_slots("first_stack", &frame);
     print(",\"waiting\":[");
     for (uint32_t stack = 0, count = 0; stack < recording->stacks.count; stack++) {
         if (!frame_on_stack(&frame, moment, stack) || frame_is_running(&frame))

@@ -18,7 +18,7 @@ static void add_short_label(struct text *text, const struct frame *frame, const 
         text_add(text, register_name(slot->reg));
     else if (slot->kind == SLOT_RETURN_ADDRESS || slot->detail == DETAIL_RETURN_COPY)
         text_add(text, slot->kind == SLOT_RETURN_ADDRESS ? "ret" : "ret'");
-    else if (slot->kind == SLOT_ARGUMENT && !slot->variable)
+    else if (slot->kind == SLOT_ARGUMENT && !slot->variable && !slot->detail)
         text_printf(text, "arg%" PRIuWORD,
                     (slot->address - frame->activation.call->cfa) / WORD + 1);
     else if (slot->detail == DETAIL_STATIC_CHAIN)

@@ -9,7 +9,7 @@ static void add_slot(struct lines *lines, const struct row *row, uint32_t most_l
 {
     if (row->kind != ROW_SLOT)
         return;
-    if (!slot_has_value(&row->slot) || row->slot.kind == SLOT_SIGNAL_FRAME || row->size <= WORD) {
+    if (is_one_line(&row->slot) || row->size <= WORD) {
         add_line(lines, (struct line){LINE_SLOT, row, 0, row->size});
         return;
     }
@@ -40,13 +40,15 @@ void lines_build(struct lines *lines, const struct frame *frame, bool tall)
     const struct row *row = lines->band->rows, *end = row + lines->band->count;
     uint32_t most_lines = tall ? LINES_IN_SLOT : LINES_IN_SLOT / 2;
 
-    if (frame->activation.call->depth == 1 && has_several_stacks(frame->moment))
+    /* Library frames above the outermost call mean that the first stack is shown above them. */
+    const struct call *call = frame->activation.call;
+    if (call->depth <= 1 && !frame->library_above && has_several_stacks(frame->moment))
         add_line(lines, (struct line){.kind = LINE_STACK});
     if (frame->library_above)
         add_line(lines, (struct line){.kind = LINE_LIBRARY});
     if (row->marks & MARK_SIGNAL)
         add_line(lines, (struct line){LINE_REMARK, .row = row++});
-    while (row < end && row->address >= frame->activation.call->cfa)
+    while (row < end && row->address >= call->cfa && call->origin != ORIGIN_ENTRY)
         add_slot(lines, row++, most_lines);
     add_line(lines, (struct line){.kind = LINE_HEADING});
     add_held(lines, false);

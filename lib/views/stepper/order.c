@@ -26,7 +26,7 @@ static bool enter_stack(struct frame *frame, uint32_t rank)
 
 bool frame_above(struct frame *frame)
 {
-    if (frame_outer(frame))
+    if (frame_outer(frame) || frame_above_main(frame))
         return true;
     for (uint32_t rank = stack_rank(frame); rank-- > 0;)
         if (enter_stack(frame, rank))
@@ -40,7 +40,9 @@ bool frame_below(struct frame *frame)
     if (!frame->is_innermost)
         return enter_stack(frame, rank) && frame_out_to(frame, depth + 1);
     while (rank++ < frame->moment->recording->stacks.count)
-        if (enter_stack(frame, rank))
-            return frame_out_to(frame, 1);
+        if (enter_stack(frame, rank) && frame_out_to(frame, 1)) {
+            frame_above_main(frame);
+            return true;
+        }
     return false;
 }

@@ -337,9 +337,10 @@ static void draw_frame_heading(struct pen *pen, const struct band *band)
         text_printf(remarks, " offsets from %s,", register_name(REG_SP));
     if (row_part(lowest, 0, 1).marks & MARK_RED_ZONE)
         text_add(remarks, " " RED_ZONE_SIGN " red zone,");
-    if (has_several_stacks(frame->moment))
+    if (has_several_stacks(frame->moment) && frame->index != FIRST_FRAME)
         text_printf(remarks, " stack %u,", frame->activation.call->stack);
-    text_printf(remarks, " depth %u ", frame->activation.call->depth);
+    if (frame->index != FIRST_FRAME)
+        text_printf(remarks, " depth %u ", frame->activation.call->depth);
     add_fitted_title(title, frame, pen->area.width - string_width(remarks->string) - 5);
     pen_fill(pen, u'─', pen->area.width);
     pen_add_right(pen, remarks->string);

@@ -15,7 +15,7 @@ const struct row *selected_slot(const struct viewer *viewer)
 {
     struct frame frame;
     word_t address = viewer->selection.address;
-    bool is_live = viewer->selection.size && frame_containing(&frame, &viewer->now, address);
+    bool is_live = viewer->selection.size && frame_showing(&frame, &viewer->now, address);
     return is_live ? slot_in(&frame, address) : NULL;
 }
 

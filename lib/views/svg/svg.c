@@ -136,7 +136,8 @@ static void explain_rows(struct column *column, const struct scene *scene)
     bool has_overrun = false, has_cfa = false;
     for (const struct row *row = scene->rows; row < scene->rows + scene->row_count; row++) {
         has_overrun |= row->marks & MARK_OVERRUN;
-        has_cfa |= row->kind == ROW_SLOT && !row->band->has_frame_pointer;
+        has_cfa |= row->kind == ROW_SLOT && !row->band->has_frame_pointer &&
+                   row->band->frame.index != FIRST_FRAME;
     }
     if (has_overrun)
         explain_overrun(column);
