@@ -10,7 +10,7 @@
 struct call {
     struct trap_frame *frame;
     uintptr_t number;
-    uintptr_t argument[6];
+    uintptr_t argument[CALL_ARGUMENTS];
     unsigned word; /* the size of the caller's longs and pointers */
 };
 

@@ -223,22 +223,16 @@ static const struct call_row *find_row(uintptr_t number, unsigned word)
     return NULL;
 }
 
-/* The number is in eax or rax, and the arguments are in these. `syscall` overwrites rcx, so r10
- * stands where a function's fourth argument would. */
-static const uint8_t int_80_registers[] = {REG_BX, REG_CX, REG_DX, REG_SI, REG_DI, REG_BP};
-static const uint8_t syscall_registers[] = {REG_DI, REG_SI, REG_DX, REG_R10, REG_R8, REG_R9};
-
 static struct call call_of(struct trap_frame *frame)
 {
-    bool is_int_80 = WORD == 4 || frame->vector == TRAP_INT_80;
-    const uint8_t *registers = is_int_80 ? int_80_registers : syscall_registers;
     struct call call = {
         .frame = frame,
         .number = (uint32_t)frame->general[REG_AX],
-        .word = is_int_80 ? 4 : 8,
+        .word = is_int_80(frame) ? 4 : 8,
     };
-    for (size_t i = 0; i < COUNT_OF(call.argument); i++)
-        call.argument[i] = call_unsigned(&call, (int64_t)frame->general[registers[i]]);
+    for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
+        call.argument[i] =
+            call_unsigned(&call, (int64_t)frame->general[argument_register(frame, i)]);
     return call;
 }
 
@@ -247,6 +241,7 @@ void call_serve(struct trap_frame *frame)
     struct call call = call_of(frame);
     call_check_stop(&call);
     const struct call_row *row = find_row(call.number, call.word);
+    process_hooks->trapped(frame, row ? row->name : NULL);
     intptr_t result = row && row->handler ? row->handler(&call) : -ENOSYS;
     bool is_result = current->state == THREAD_READY; /* and not the eax that sigreturn restores */
     if (result == -ENOSYS && is_result && !(row && row->handler == sys_decline))

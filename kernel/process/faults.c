@@ -8,9 +8,6 @@
 #include "kernel/process/space.h"
 #include "kernel/process/timing.h"
 
-/* A page fault's error code. */
-enum { CAUSE_PRESENT = 1 << 0, CAUSE_WRITE = 1 << 1, CAUSE_FETCH = 1 << 4 };
-
 static const uint8_t rdtsc[] = {0x0f, 0x31};
 
 /* The dynamic loader times itself and leaves the readings on the stack, where they would make the

@@ -1,33 +1,9 @@
 /* Linux's numbers for errors and signals, which are the same on i386 and x86-64. */
 #pragma once
 
-/* A system call returns an error negated. */
-enum {
-    EPERM = 1,
-    ENOENT = 2,
-    ESRCH = 3,
-    EINTR = 4,
-    EBADF = 9,
-    EAGAIN = 11,
-    ENOMEM = 12,
-    EACCES = 13,
-    EFAULT = 14,
-    EEXIST = 17,
-    ENODEV = 19,
-    ENOTDIR = 20,
-    EISDIR = 21,
-    EINVAL = 22,
-    EMFILE = 24,
-    ENOTTY = 25,
-    EFBIG = 27,
-    ENOSPC = 28,
-    ESPIPE = 29,
-    ERANGE = 34,
-    ENAMETOOLONG = 36,
-    ENOSYS = 38,
-    EOVERFLOW = 75,
-    ETIMEDOUT = 110,
-};
+#include "lib/format/errors.h"
+
+enum { ERRORS(ERROR_NUMBER) };
 
 enum {
     SIGILL = 4,

@@ -123,13 +123,14 @@ static void serve_fault(struct trap_frame *frame)
 {
     if (fault_repair(frame))
         return;
+    process_hooks->trapped(frame, NULL);
     end_if_out_of_memory(frame);
     handlers_catch(frame, fault_outcome(frame));
 }
 
 static void serve_trap(struct trap_frame *frame)
 {
-    if (frame->vector == TRAP_INT_80 || frame->vector == TRAP_SYSCALL)
+    if (is_system_call(frame))
         serve_call(frame);
     else if (is_at_breakpoint(frame))
         reach_breakpoint(frame);

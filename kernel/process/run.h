@@ -7,6 +7,8 @@
 struct process_hooks {
     /* It reached the breakpoint, which is now gone; frame->pc is back at that instruction. */
     trap_handler *breakpoint;
+    /* It makes a system call, which may have a `name`, or has a fault that is its own doing. */
+    void (*trapped)(const struct trap_frame *frame, const char *name);
     /* A system call made with the trap flag set is done. No debug trap follows one. */
     trap_handler *stepped;
     /* It met a shut barrier (barriers.h), and is about to try that instruction again. */

@@ -3,6 +3,7 @@
 #include "kernel/cpu/cpu.h"
 #include "kernel/process/process.h"
 #include "kernel/process/space.h"
+#include "kernel/trap/vectors.h"
 
 #define X87_TOP_SHIFT 11
 #define RANGE_LIMIT   1024u
@@ -17,6 +18,15 @@ void observe_page(uintptr_t address, const uint8_t *bytes)
     bool is_code = region && (region->access & (PAGE_EXECUTE | PAGE_WRITE)) == PAGE_EXECUTE;
     if (!is_code || region->name == program_name)
         recorder_page(&recorder, address, bytes);
+}
+
+void observe_trap(const struct trap_frame *frame, const char *name)
+{
+    struct trap_copy copy = {recorder.states, (uintptr_t)frame, .frame = *frame};
+    copy.has_error_code =
+        frame->vector < EXCEPTION_COUNT && VECTORS_WITH_ERROR >> frame->vector & 1;
+    text_add(TEXT_IN(copy.name), name ? name : "");
+    write_page(&recorder.writer, TRAP_ADDRESS, (const uint8_t *)&copy, sizeof copy);
 }
 
 static void report_dirty_pages(void)

@@ -29,6 +29,12 @@ static void on_breakpoint(struct trap_frame *frame)
     process_break_at(main_address);
 }
 
+static void on_trap(const struct trap_frame *frame, const char *name)
+{
+    if (stepping_is_recording() && (recorder.running || !is_system_call(frame)))
+        observe_trap(frame, name);
+}
+
 static void on_system_call_step(struct trap_frame *frame)
 {
     trap_step_handler(frame);
@@ -111,6 +117,7 @@ static const char *prepare(struct bytes archive, const struct program *program, 
 {
     static const struct process_hooks hooks = {
         .breakpoint = on_breakpoint,
+        .trapped = on_trap,
         .stepped = on_system_call_step,
         .barrier_opened = stepping_resume,
         .ticked = stepping_tick,

@@ -37,7 +37,7 @@ static const struct routine *find_routine(struct pass *pass)
 void follow_changes(struct pass *pass)
 {
     FOR_EACH_EVENT (event, &pass->step) {
-        if (*event != TAG_CHANGES || event_word(event) == FLOATS_ADDRESS)
+        if (*event != TAG_CHANGES || event_word(event) >= STACK_TOP)
             continue;
         FOR_EACH_RUN (run, event) {
             word_t address = event_word(event) + run->offset;

@@ -1,6 +1,8 @@
 #include "lib/explain/sentence.h"
 
 #include "lib/explain/narration.h"
+#include "lib/explain/system_call.h"
+#include "lib/explain/trap.h"
 #include "lib/explain/value.h"
 
 #define PROLOGUE_RANGE 64u /* instructions to look back over when numbering a prologue */
@@ -73,6 +75,22 @@ static void narrate_load(const struct narration *narration, struct operand opera
         target == REG_NONE ? "a floating-point register" : register_name(target));
 }
 
+static void narrate_system_call(const struct narration *narration)
+{
+    const struct moment *before = narration->before;
+    struct trap trap;
+    bool is_kept = trap_in_step(&trap, narration->recording, before->step);
+    say(narration, " [asked|asks] the kernel for %ssystem call %u",
+        WORD == 8 && is_kept && is_int_80(&trap.copy.frame) ? "i386's " : "",
+        (uint32_t)before->state.general[REG_AX]);
+    if (!is_kept)
+        return;
+    say(narration, "%s", *trap.copy.name ? ", " : "");
+    add_system_call(narration->text, before, &trap.copy);
+    add_system_call_result(narration->text, before, &trap.copy,
+                           narration->is_past ? ", which returned " : ", which returns ");
+}
+
 /* Anything that moves neither the pc nor the stack pointer. */
 static void narrate_data(const struct narration *narration)
 {
@@ -84,8 +102,7 @@ static void narrate_data(const struct narration *narration)
     if (instruction->operation == OPERATION_NOTHING) {
         say(narration, " [did|does] nothing");
     } else if (instruction->operation == OPERATION_SYSTEM_CALL) {
-        say(narration, " [asked|asks] the kernel for system call %" PRIuWORD,
-            narration->before->state.general[REG_AX]);
+        narrate_system_call(narration);
         narrate_diversion(narration);
     } else if (operand_find(&written, narration->before, ACCESS_WRITE)) {
         narrate_store(narration, written);

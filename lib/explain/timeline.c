@@ -4,6 +4,7 @@
 #include "lib/explain/landmark.h"
 
 #define FUNCTION_LIMIT 4096u /* functions whose first call is drawn */
+#define TOLD_TRAPS     16u   /* in a log without steps */
 
 struct picture {
     uint32_t step;
@@ -76,9 +77,52 @@ struct cursor {
     const struct recording *recording;
     const struct timeline_view *view;
     uint32_t piece, refusal, finding;
+
+    struct trap trap; /* the next to report, while there are any left */
+    uint32_t traps_left;
+    unsigned ways_drawn; /* a bit for each way into the kernel */
+    bool is_chosen;
 };
 
-/* Reports what the steps before state `state` caused, each step's output before its findings. */
+static void report_trap(struct cursor *cursor)
+{
+    const struct recording *recording = cursor->recording;
+    const struct trap_frame *frame = &cursor->trap.copy.frame;
+    uint32_t next = next_trap(recording, cursor->trap.before.step + 1);
+    unsigned way = !is_system_call(frame) ? 1 : is_int_80(frame) ? 2 : 4;
+    enum trap_detail detail = TRAP_TOLD;
+    if (cursor->is_chosen || (is_system_call(frame) && !(cursor->ways_drawn & way)))
+        detail = TRAP_WHOLE;
+    else if (!is_system_call(frame) && (!(cursor->ways_drawn & way) || next == NO_STEP))
+        detail = TRAP_BRIEF;
+    cursor->ways_drawn |= way;
+
+    /* The last step's is told in any case. */
+    if (--cursor->traps_left == 1 && next < recording->steps - 1) {
+        detail = detail == TRAP_TOLD ? TRAP_LAST_TOLD : detail;
+        next = recording->steps - 1;
+    }
+    cursor->view->trap(&cursor->trap, detail);
+    if (!trap_in_step(&cursor->trap, recording, next))
+        cursor->traps_left = 0;
+}
+
+static void begin_traps(struct cursor *cursor, enum show show, uint32_t chosen)
+{
+    const struct recording *recording = cursor->recording;
+    struct moment moment;
+    cursor->is_chosen = chosen != NO_STEP;
+    if (cursor->is_chosen) {
+        moment_at(&moment, recording, chosen);
+        cursor->traps_left = trap_at(&cursor->trap, &moment);
+    } else if (show != SHOW_SUMMARY &&
+               trap_in_step(&cursor->trap, recording, next_trap(recording, 0))) {
+        cursor->traps_left = show == SHOW_STEPS ? UINT32_MAX : TOLD_TRAPS + 1;
+    }
+}
+
+/* Reports what the steps before state `state` caused, in each step its system call, its output, its
+ * findings and its fault. */
 static void catch_up(struct cursor *cursor, uint32_t state)
 {
     const struct output *output = &cursor->recording->output;
@@ -93,10 +137,14 @@ static void catch_up(struct cursor *cursor, uint32_t state)
         uint64_t finding = cursor->finding < findings->count
                                ? MIN(findings->list[cursor->finding].step, NO_STEP - 1) + 1
                                : never;
-        uint64_t first = MIN(piece, MIN(refusal, finding));
+        uint64_t trap = cursor->traps_left ? cursor->trap.copy.stamp : never;
+        uint64_t first = MIN(MIN(piece, trap), MIN(refusal, finding));
         if (first > state)
             return;
-        if (first == refusal)
+        if (first == trap &&
+            (is_system_call(&cursor->trap.copy.frame) || trap < MIN(piece, MIN(refusal, finding))))
+            report_trap(cursor);
+        else if (first == refusal)
             cursor->view->refusal(&output->refusals[cursor->refusal++]);
         else if (first == piece)
             cursor->view->output(&output->pieces[cursor->piece++]);
@@ -114,7 +162,8 @@ void timeline_play(const struct recording *recording, enum show show, uint32_t c
     else if (show != SHOW_SUMMARY && recording->calls.count)
         choose_pictures(recording);
 
-    struct cursor cursor = {recording, view, 0, 0, 0};
+    struct cursor cursor = {recording, view, .piece = 0};
+    begin_traps(&cursor, show, chosen);
     uint32_t step = show == SHOW_STEPS ? 0 : recording->steps;
     for (uint32_t picture = 0; picture < pictures.count || step < recording->steps;) {
         bool is_picture = picture < pictures.count && pictures.list[picture].step <= step;

@@ -1,5 +1,6 @@
 #include "lib/record/excerpt.h"
 
+#include "lib/format/trap.h"
 #include "lib/record/step.h"
 
 #define TEXT_REACH  64u  /* a view may quote the text behind any pointer, */
@@ -87,6 +88,7 @@ static const uint8_t *find_reach(const struct recording *recording, uint32_t ste
     const struct map *map = &recording->map;
     struct search search = {recording, NULL};
     reach_line(&search, FLOATS_ADDRESS);
+    reach_line(&search, TRAP_ADDRESS);
     reach_range(&search, recording->code.low, recording->code.size + TEXT_REACH);
     for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++)
         reach_range(&search, map->base + map->globals[i].place, map->globals[i].size);

@@ -162,6 +162,28 @@ void registers_band(struct band *band, struct row *room, const struct frame *fra
     }
 }
 
+void trap_band(struct band *band, struct row *room, const struct moment *moment, bool is_brief)
+{
+    struct trap trap;
+    *band = (struct band){BAND_TRAP, moment, room, .count = 0};
+    if (!trap_at(&trap, moment))
+        return;
+    room[band->count++] = remark_row(band, trap_switch(&trap), 0);
+    for (unsigned index = TRAP_WORDS; index-- > (is_brief ? GENERAL_REGISTERS : 0);) {
+        struct trap_word word = trap_word(&trap, index);
+        if (!word.is_first && room[band->count - 1].trap.is_first)
+            room[band->count++] = remark_row(band, "The kernel's entry code pushed:", 0);
+        room[band->count++] = (struct row){ROW_TRAP,
+                                           band,
+                                           word.address,
+                                           .type = MAP_NONE,
+                                           .target = word.may_point ? word.contents : 0,
+                                           .trap = word};
+    }
+    if (is_brief)
+        room[band->count++] = remark_row(band, "... and the general registers", 0);
+}
+
 static struct kept {
     uint64_t used; /* the clock at its latest use; 0 if it is empty */
     uint32_t step;

@@ -5,12 +5,14 @@
 
 #include "lib/explain/held.h"
 #include "lib/explain/slot.h"
+#include "lib/explain/trap.h"
 
 enum row_kind {
     ROW_SLOT,
     ROW_GLOBAL,
     ROW_DEAD,    /* bytes of the stack that no frame owns any more */
     ROW_HELD,    /* a value in a register */
+    ROW_TRAP,    /* a word on the kernel's stack, which has no history, and so no size */
     ROW_REMARK,  /* words in place of a box */
     ROW_HEADING, /* a sentence on the bands below it */
 };
@@ -49,6 +51,7 @@ struct row {
         struct slot slot;
         const struct map_global *global;
         struct held held;
+        struct trap_word trap;
         struct {
             const char *words;
             word_t count;   /* stands before the words, unless it is 0 */
@@ -67,6 +70,7 @@ enum band_kind {
     BAND_DEAD,
     BAND_REGISTERS,
     BAND_SECTION,
+    BAND_TRAP,
 };
 
 struct band {
@@ -86,6 +90,11 @@ struct band {
 /* Each fills `band`, whose rows go to `room`. */
 void frame_band(struct band *band, struct row *room, const struct frame *frame);
 void registers_band(struct band *band, struct row *room, const struct frame *frame);
+
+/* The trap frame that belongs to a moment, if there is one. A brief one has a remark in place of
+ * the general registers. */
+#define TRAP_ROWS (TRAP_WORDS + 2)
+void trap_band(struct band *band, struct row *room, const struct moment *moment, bool is_brief);
 
 /* Up to `most` dead words right below the innermost frame. Returns how many of them, from the top,
  * reach to the last that the program's own code wrote. */

@@ -117,6 +117,25 @@ static void add_registers(struct scene *scene)
     scene->band_count -= !band->count;
 }
 
+static void add_trap_title(struct text *text, const struct moment *moment, uint32_t step)
+{
+    struct trap trap;
+    trap_in_step(&trap, moment->recording, step);
+    trap_title(text, &trap);
+}
+
+/* Whoever looks at a crash wants little of the kernel. */
+static void add_trap(struct scene *scene)
+{
+    struct trap trap;
+    if (!trap_at(&trap, scene->moment))
+        return;
+    add_heading(scene, (struct row){.heading = {add_trap_title, trap.before.step}});
+    struct band *band = add_band(scene, BAND_TRAP);
+    trap_band(band, band->rows, scene->moment, !is_system_call(&trap.copy.frame));
+    scene->row_count += band->count;
+}
+
 static bool is_pointed_to(const struct scene *scene, const struct row *row)
 {
     for (uint32_t i = 0; i < scene->row_count; i++)
@@ -269,6 +288,7 @@ void scene_build(struct scene *scene, const struct moment *moment, enum globals_
     add_stacks(scene);
     add_dead_stack(scene);
     add_registers(scene);
+    add_trap(scene);
     add_globals(scene, globals);
     scene_join(scene);
 }

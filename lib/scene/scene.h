@@ -1,6 +1,6 @@
 /* All that a picture of the stack at one step holds, for a view that shows it at once. From the
  * top: the frames of each stack, dead stack that a pointer leads to, the innermost call's
- * registers, and globals.
+ * registers, a trap frame, and globals.
  */
 #pragma once
 
@@ -13,10 +13,11 @@
 #define SCENE_ENDS      5
 
 #define SCENE_FRAMES  (2 * MOST_BUDGET + 1)
-#define SCENE_REMARKS (2 * SCENE_FRAMES + WAITING_STACKS + 3)
-#define SCENE_BANDS   (SCENE_FRAMES + SCENE_REMARKS + 2 + SCENE_GLOBALS)
+#define SCENE_REMARKS (2 * SCENE_FRAMES + WAITING_STACKS + 4)
+#define SCENE_BANDS   (SCENE_FRAMES + SCENE_REMARKS + 3 + SCENE_GLOBALS)
 #define SCENE_ROWS                                                                                 \
-    (SCENE_FRAMES * BAND_ROWS + SCENE_REMARKS + SCENE_DEAD_ROWS + HELD_LIMIT + SCENE_GLOBALS)
+    (SCENE_FRAMES * BAND_ROWS + SCENE_REMARKS + SCENE_DEAD_ROWS + HELD_LIMIT + TRAP_ROWS +         \
+     SCENE_GLOBALS)
 
 /* Each includes those before it. */
 enum globals_shown {

@@ -18,11 +18,9 @@ static const struct map *map_of(const struct band *band)
 
 const char *row_kind_name(const struct row *row)
 {
-    static const char *const names[] = {[ROW_GLOBAL] = "global",
-                                        [ROW_DEAD] = "dead",
-                                        [ROW_HELD] = "held",
-                                        [ROW_REMARK] = "remark",
-                                        [ROW_HEADING] = "heading"};
+    static const char *const names[] = {
+        [ROW_GLOBAL] = "global", [ROW_DEAD] = "dead",     [ROW_HELD] = "held",
+        [ROW_TRAP] = "trap",     [ROW_REMARK] = "remark", [ROW_HEADING] = "heading"};
     return row->kind == ROW_SLOT ? slot_kind_name(row->slot.kind) : names[row->kind];
 }
 
@@ -52,6 +50,21 @@ void row_offset(struct text *text, const struct row *row)
                     (signed_word_t)(row->address - row->band->base));
 }
 
+static void add_trap_value(struct text *text, const struct row *row)
+{
+    struct trap trap;
+    trap_at(&trap, row->band->moment);
+    trap_word_value(text, &trap, &row->trap);
+}
+
+static void add_trap_meaning(struct text *text, const struct row *row)
+{
+    text_printf(text, "%s: ", row->trap.name);
+    add_trap_value(text, row);
+    if (*row->trap.note)
+        text_printf(text, " (%s)", row->trap.note);
+}
+
 void row_meaning(struct text *text, const struct row *row)
 {
     if (row->kind == ROW_SLOT)
@@ -60,6 +73,8 @@ void row_meaning(struct text *text, const struct row *row)
         held_meaning(text, &row->band->frame, &row->held);
     else if (row->kind == ROW_GLOBAL)
         add_global(text, row->band->moment, row->global);
+    else if (row->kind == ROW_TRAP)
+        add_trap_meaning(text, row);
     else if (row->kind == ROW_DEAD)
         text_add(text, "dead stack, which the next call may write over");
 }
@@ -99,6 +114,8 @@ void row_label(struct text *text, const struct row *row)
         add_slot_label(text, row);
     else if (row->kind == ROW_GLOBAL)
         add_declaration(text, map, row->type, row->global->name);
+    else if (row->kind == ROW_TRAP)
+        text_add(text, row->trap.name);
     else if (row->kind == ROW_HELD && row->held.variable)
         add_declaration(text, map, row->held.variable->type, row->held.variable->name);
     else if (has_box(row))
@@ -116,8 +133,8 @@ const char *row_alarm(const struct row *row)
 void row_note(struct text *text, const struct row *row)
 {
     const struct slot *slot = &row->slot;
-    if (row_alarm(row)) {
-        text_add(text, row_alarm(row));
+    if (row_alarm(row) || row->kind == ROW_TRAP) {
+        text_add(text, row->kind == ROW_TRAP ? row->trap.note : row_alarm(row));
         return;
     }
     const struct call *call = row->band->frame.activation.call;
@@ -178,6 +195,8 @@ bool row_value(struct text *text, const struct row *row)
         add_slot_value(value, row);
     else if (row->kind == ROW_HELD)
         held_value(value, &row->band->frame, &row->held);
+    else if (row->kind == ROW_TRAP)
+        add_trap_value(value, row);
     else if (has_box(row))
         add_value_at(value, row->band->moment, row->type, row->address, row->size);
     else if (row->kind == ROW_HEADING)
@@ -216,6 +235,8 @@ void band_name(struct text *text, const struct band *band)
 {
     if (band->kind == BAND_FRAME)
         add_call_name(text, band->moment->recording, band->frame.activation.call);
+    else if (band->kind == BAND_TRAP)
+        text_add(text, "trap frame");
     else if (band->section)
         add_map_string(text, map_of(band), band->section->name);
     else if (band->kind == BAND_DEAD || band->kind == BAND_REGISTERS)
@@ -247,6 +268,10 @@ bool band_detail(struct text *text, const struct band *band, unsigned index)
     if (band->kind == BAND_FRAME && frame->activation.call->signal && index && --index == 0) {
         text_add(text, "for ");
         add_signal_name(text, frame->activation.call->signal);
+        return true;
+    }
+    if (band->kind == BAND_TRAP && !index) {
+        text_add(text, "on the kernel's stack");
         return true;
     }
     if (band->kind != BAND_FRAME ||

@@ -20,7 +20,8 @@ static bool choose_start(const struct code *code, struct map_header *header, GEr
 {
     const struct symbol *main_symbol = symbol_named(code->image, "main", NULL);
     header->flags = ownership_includes_library(code) ? MAP_INCLUDES_LIBRARY : 0;
-    if (main_symbol && code_function_at(code, main_symbol->place) != MAP_NONE) {
+    if (main_symbol && main_symbol->place != code->image->entry &&
+        code_function_at(code, main_symbol->place) != MAP_NONE) {
         header->start_kind = START_AT_MAIN;
         header->start = main_symbol->place;
     } else if (code->startup.is_present) {

@@ -194,6 +194,24 @@ void print_stack(const struct moment *moment, bool intel)
         print("... %u more stacks wait ...\n", shown.waiting - WAITING_STACKS);
 }
 
+void print_trap_frame(const struct moment *moment, bool is_brief)
+{
+    struct band band;
+    trap_band(&band, rows, moment, is_brief);
+    for (const struct row *row = rows; row < rows + band.count; row++) {
+        TEXT(head, 64);
+        TEXT(meaning, WORDS_SIZE);
+        if (row->kind == ROW_REMARK) {
+            print_wrapped("  ", row->remark.words);
+            continue;
+        }
+        text_printf(head, "  %" PRIxWORD "  %0*" PRIxWORD "  ", row->address, WORD_DIGITS,
+                    row->trap.contents);
+        row_meaning(meaning, row);
+        print_marked(head->string, meaning->string, (unsigned)head->length + 2, "");
+    }
+}
+
 void print_calls(const struct moment *moment)
 {
     const struct recording *recording = moment->recording;

@@ -7,6 +7,7 @@
 #include "lib/explain/objects.h"
 #include "lib/explain/sentence.h"
 #include "lib/explain/slot.h"
+#include "lib/explain/system_call.h"
 #include "lib/explain/timeline.h"
 #include "lib/explain/value.h"
 #include "lib/views/log/parts.h"
@@ -302,6 +303,44 @@ static void on_finding(const struct finding *finding)
     end_record();
 }
 
+static void json_system_call(const struct trap *trap)
+{
+    const struct trap_frame *frame = &trap->copy.frame;
+    word_t result;
+    json_string("name", *trap->copy.name ? trap->copy.name : NULL);
+    print(",\"number\":%u,\"arguments\":[", (uint32_t)frame->general[REG_AX]);
+    for (unsigned i = 0; i < system_call_registers(&trap->copy); i++)
+        print("%s\"0x%" PRIxWORD "\"", i ? "," : "", frame->general[argument_register(frame, i)]);
+    print("]");
+    if (system_call_result(&trap->before, &trap->copy, &result))
+        print(",\"result\":%" PRIdWORD, (signed_word_t)result);
+}
+
+static void on_trap(const struct trap *trap, enum trap_detail detail)
+{
+    (void)detail;
+    TEXT(text, 1000);
+    trap_title(text, trap);
+    begin_record("trap");
+    print(",\"n\":%u,\"vector\":%" PRIuWORD, trap->before.step, trap->copy.frame.vector);
+    json_string("message", text->string);
+    if (is_system_call(&trap->copy.frame))
+        json_system_call(trap);
+    print(",\"frame\":[");
+    for (unsigned index = TRAP_WORDS; index-- > 0;) {
+        struct trap_word word = trap_word(trap, index);
+        print("{\"pushed_by\":\"%s\"", word.is_by_cpu ? "cpu" : "kernel");
+        json_string("name", word.name);
+        json_address("address", word.address);
+        json_address("contents", word.contents);
+        text_truncate(text, 0);
+        trap_word_value(text, trap, &word);
+        json_string("value", text->string);
+        text_add(log_out, index ? "}," : "}]");
+    }
+    end_record();
+}
+
 static void add_place(const char *type, uint32_t name, uint32_t place, uint32_t size)
 {
     begin_record(type);
@@ -366,8 +405,8 @@ static void show_end(void)
 
 void show_json(const struct recording *shown, const struct options *options, uint32_t chosen)
 {
-    static const struct timeline_view view = {on_picture, on_step, on_output, on_refusal,
-                                              on_finding};
+    static const struct timeline_view view = {on_picture, on_step,    on_output,
+                                              on_refusal, on_finding, on_trap};
     recording = shown;
     intel = options->intel;
     begin_record("start");

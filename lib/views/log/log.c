@@ -4,7 +4,7 @@
 #include "lib/views/log/parts.h"
 
 /* Blocks of different kinds have an empty line between them. */
-enum block { BLOCK_OTHER, BLOCK_OUTPUT, BLOCK_STEPS };
+enum block { BLOCK_OTHER, BLOCK_OUTPUT, BLOCK_STEPS, BLOCK_TRAPS };
 
 static struct {
     const struct recording *recording;
@@ -60,6 +60,21 @@ static void on_step(const struct moment *moment)
 {
     begin_block(BLOCK_STEPS);
     print_step(moment, shown.options->intel);
+}
+
+static void on_trap(const struct trap *trap, enum trap_detail detail)
+{
+    bool is_drawn = detail >= TRAP_BRIEF;
+    if (!is_drawn && shown.options->show == SHOW_STEPS)
+        return; /* the step's sentence has told it */
+    TEXT(title, 1000);
+    trap_title(title, trap);
+    begin_block(is_drawn ? BLOCK_OTHER : BLOCK_TRAPS);
+    print_marked("", title->string, 2, "");
+    if (is_drawn)
+        print_trap_frame(&trap->before, detail == TRAP_BRIEF);
+    else if (detail == TRAP_LAST_TOLD)
+        print("... later ones are left out; --show steps has them all ...\n");
 }
 
 static void print_whole_stack(const struct moment *moment, unsigned reasons)
@@ -204,8 +219,8 @@ static void print_ending(void)
 
 void show_log(const struct recording *recording, const struct options *options, uint32_t chosen)
 {
-    static const struct timeline_view view = {on_picture, on_step, on_output, on_refusal,
-                                              on_finding};
+    static const struct timeline_view view = {on_picture, on_step,    on_output,
+                                              on_refusal, on_finding, on_trap};
     shown = (__typeof__(shown)){.recording = recording, .options = options};
     print_opening();
     timeline_play(recording, options->show, chosen, &view);

@@ -44,6 +44,9 @@ void print_frame(const struct frame *frame, bool intel);
 /* The live frames of all stacks, outermost first, with long runs of repeats folded. */
 void print_stack(const struct moment *moment, bool intel);
 
+/* The trap frame that belongs to a moment. */
+void print_trap_frame(const struct moment *moment, bool is_brief);
+
 /* "Observed calls: swap <- call_swap <- main" */
 void print_calls(const struct moment *moment);
 

@@ -6,6 +6,9 @@ static void add_status(struct text *text, const struct viewer *viewer)
 {
     const struct recording *recording = viewer->now.recording;
     uint32_t findings = recording->findings.count;
+    struct trap trap;
+    if (trap_at(&trap, &viewer->now))
+        text_add(text, "  trap frame (k)");
     if (viewer->is_playing)
         text_add(text, "  playing");
     if (viewer->quiz.is_on)

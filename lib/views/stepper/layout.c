@@ -78,6 +78,7 @@ static int draw_panel(struct grid *grid, struct area area, const struct viewer *
         [PANEL_BYTES] = {"bytes, lowest address first", draw_bytes},
         [PANEL_REGISTERS] = {"registers", draw_all_registers},
         [PANEL_SOURCE] = {"source", draw_listing},
+        [PANEL_TRAP] = {"the trap frame, on the kernel's stack", draw_trap},
         [PANEL_HELP] = {"keys", draw_help},
     };
     struct pen pen = pen_in(grid, area);

@@ -32,7 +32,8 @@ size_t message_length(const struct viewer *viewer);
 /* A panel starts at the pen's row, which is negative once it is scrolled, and leaves the pen after
  * its last row. A long one may stop anywhere below the area. */
 typedef void panel_painter(struct pen *pen, const struct viewer *viewer);
-panel_painter draw_chain, draw_globals, draw_bytes, draw_all_registers, draw_listing, draw_help;
+panel_painter draw_chain, draw_globals, draw_bytes, draw_all_registers, draw_listing, draw_trap,
+    draw_help;
 
 /* The digits of an address, and of most words. */
 #define ADDRESS_DIGITS (WORD == 4 ? 8 : 12)

@@ -17,6 +17,7 @@ enum panel {
     PANEL_REGISTERS,
     PANEL_OUTPUT,
     PANEL_SOURCE,
+    PANEL_TRAP,
     PANEL_HELP,
 };
 

@@ -196,6 +196,8 @@ static const char *box_fill(const struct row *row)
         [SLOT_PADDING] = "url(#hatch)",    [SLOT_SIGNAL_FRAME] = "#fbeedd"};
     if (row->marks & (MARK_DAMAGED | MARK_OVERRUN | MARK_MISREAD | MARK_MISWRITTEN))
         return "#fbdcdc";
+    if (row->kind == ROW_TRAP)
+        return fills[row->trap.is_by_cpu ? SLOT_RETURN_ADDRESS : SLOT_SAVED_REGISTER];
     return row->kind == ROW_SLOT ? fills[row->slot.kind] : PAPER;
 }
 

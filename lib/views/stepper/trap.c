@@ -1,0 +1,46 @@
+/* The panel with the trap frame. */
+#include "lib/scene/words.h"
+#include "lib/views/stepper/panes.h"
+
+static void draw_no_trap(struct pen *pen, const struct moment *now)
+{
+    uint32_t next = next_trap(now->recording, now->step);
+    TEXT(text, 200);
+    text_add(text, "Only a step that faults, or that is a system call, has one. ");
+    if (next == NO_STEP)
+        text_add(text, "None is to come.");
+    else
+        text_printf(text, "The next is step %u: type that number and Enter.", next);
+    pen_wrap(pen, text->string);
+}
+
+static void draw_word(struct pen *pen, const struct row *row)
+{
+    TEXT(meaning, WORDS_SIZE);
+    row_meaning(meaning, row);
+    pen_write(pen, STYLE_LABEL, "%" PRIxWORD " ", row->address);
+    pen_write(pen, STYLE_PLAIN, "%*" PRIxWORD " ", 2 * (int)WORD, row->trap.contents);
+    pen_write(pen, STYLE_STRONG, "%s", meaning->string);
+    pen->row++;
+}
+
+void draw_trap(struct pen *pen, const struct viewer *viewer)
+{
+    struct trap trap;
+    struct band band;
+    struct row rows[TRAP_ROWS];
+    pen->area.left++;
+    pen->area.width--;
+    if (!trap_at(&trap, &viewer->now)) {
+        draw_no_trap(pen, &viewer->now);
+        return;
+    }
+    trap_band(&band, rows, &viewer->now, false);
+    for (const struct row *row = rows; row < rows + band.count; row++) {
+        pen_start(pen, pen->row, STYLE_NOTE);
+        if (row->kind == ROW_TRAP)
+            draw_word(pen, row);
+        else
+            pen_wrap(pen, row->remark.words);
+    }
+}
