@@ -156,10 +156,10 @@ static void fill_part(struct contents *contents, unsigned start, unsigned end, u
     contents->is_all_set &= state == BYTE_SET;
     for (unsigned at = align_down(start, WORD); state == BYTE_SET && at < end; at += CELL_SIZE) {
         struct cell *cell = &contents->cells[at / CELL_SIZE];
-        cell->object = NO_OBJECT;
-        cell->kept = KEPT_ALL;
-        if (!(*(const loose_u32 *)(contents->states + at) & BYTE_COPIED * 0x01010101u))
-            cell->made = stamp;
+        if (*(const loose_u32 *)(contents->states + at) & BYTE_COPIED * 0x01010101u)
+            *cell = (struct cell){NO_OBJECT, KEPT_ALL, cell->made, cell->spoiled};
+        else
+            *cell = (struct cell){NO_OBJECT, KEPT_ALL, stamp, 0};
     }
 }
 

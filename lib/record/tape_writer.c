@@ -2,6 +2,7 @@
 
 #define STEP_ROOM   (4 * FIELD_COUNT * (1 + WORD))
 #define BLOCK_WORDS 16u
+#define TLB_ENTRIES 64u
 #define PAGE_ROOM   (2 * PAGE_SIZE) /* every other word as a run of its own takes less */
 
 void *writer_take(struct tape_writer *writer, uint64_t size)
@@ -22,10 +23,19 @@ bool writer_init(struct tape_writer *writer, uint8_t *block, size_t size)
     return writer->buckets && memset(writer->buckets, 0, COPY_BUCKETS * sizeof(struct page_copy *));
 }
 
-static struct page_copy *add_copy(struct tape_writer *writer, word_t address)
+/* QEMU's TLB may have just 64 entries. Comparing two pages that share one would miss at each load.
+ */
+static bool share_tlb_entry(const void *one, const void *other)
+{
+    return ((uintptr_t)one - (uintptr_t)other + PAGE_SIZE) / PAGE_SIZE % TLB_ENTRIES < 2;
+}
+
+static struct page_copy *add_copy(struct tape_writer *writer, word_t address, const uint8_t *bytes)
 {
     struct page_copy **bucket = &writer->buckets[address / PAGE_SIZE % COPY_BUCKETS];
     struct page_copy *copy = writer_take(writer, sizeof *copy);
+    while (copy && share_tlb_entry(copy->words, bytes))
+        copy = writer_take(writer, sizeof *copy);
     if (!copy)
         return NULL;
     copy->address = address;
@@ -67,7 +77,7 @@ static uint8_t *write_runs(uint8_t *next, word_t *copy, const loose_word *words,
 void write_page(struct tape_writer *writer, word_t address, const uint8_t *bytes, size_t size)
 {
     struct page_copy *old = find_copy(writer, address);
-    struct page_copy *copy = old ? old : add_copy(writer, address);
+    struct page_copy *copy = old ? old : add_copy(writer, address, bytes);
     if (!copy || writer->end - writer->next < (ptrdiff_t)PAGE_ROOM) {
         writer->next = writer->end;
         return;
