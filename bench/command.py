@@ -10,9 +10,13 @@ from measure import (FRAMEWALK, PROGRAMS, WORD_SIZES, compile_program, milliseco
 
 LAB_ROUNDS = 9
 
-# What to show of calls.c, the step limit that ends its recording, an argument that reaches it, and
-# the rounds.
-LONG_RUNS = [("--show steps --json", 100_000, 18, 1), ("--show summary", 4_000_000, 26, 3)]
+# What to show, the step limit that ends the recording, the rounds, and the programs: each with its
+# word size and an argument that reaches the limit.
+LONG_RUNS = [
+    ("--show steps --json", 100_000, 1, [("calls", "-m32", 18), ("calls", "-m64", 18)]),
+    ("--show summary", 4_000_000, 3,
+     [("calls", "-m32", 26), ("calls", "-m64", 26), ("stores", "-m64", 250)]),
+]
 
 
 def steps_in(log: Path) -> int:
@@ -41,11 +45,11 @@ def main() -> None:
         log = Path(folder) / "log"
         for bits, arch in WORD_SIZES.items():
             compare(f"`whacky`, {arch}", ["whacky", bits], 100_000, LAB_ROUNDS, log)
-        for options, limit, size, rounds in LONG_RUNS:
-            for bits, arch in WORD_SIZES.items():
-                program = str(compile_program(PROGRAMS / "calls.c", Path(folder), bits))
-                compare(f"`{options}`, {arch}", [program, *options.split(), "--", str(size)], limit,
-                        rounds, log)
+        for options, limit, rounds, programs in LONG_RUNS:
+            for name, bits, size in programs:
+                elf = compile_program(PROGRAMS / f"{name}.c", Path(folder), bits)
+                compare(f"`{name} {options}`, {WORD_SIZES[bits]}",
+                        [str(elf), *options.split(), "--", str(size)], limit, rounds, log)
 
 
 if __name__ == "__main__":

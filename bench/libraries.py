@@ -5,19 +5,15 @@ from pathlib import Path
 
 import release
 from measure import (FRAMEWALK, PROGRAMS, WORD_SIZES, compile_program, last_record, milliseconds,
-                     ratio, row, table, take_turns)
+                     ratio, row, summary, table, take_turns)
 
 ROUNDS = 3
 
 # A program, its argument, and how it is linked.
-RUNS = [("library", 2_000, []), ("library", 300, ["-static"]),
+RUNS = [("library", 1, []), ("library", 2_000, []), ("library", 300, ["-static"]),
         ("sort", 1_000, []), ("sort", 1_000, ["-static"]),
         ("putchar", 5_000, []), ("putchar", 5_000, ["-static"])]
 LOOP_SIZES = (2_000, 20_000)
-
-
-def summary(framewalk: str, elf: Path, size: int) -> list[str]:
-    return [framewalk, "run", str(elf), "--show", "summary", "--timeout=600", "--", str(size)]
 
 
 def beside_release(folder: Path) -> None:
@@ -26,8 +22,8 @@ def beside_release(folder: Path) -> None:
     for name, size, link in RUNS:
         for bits, arch in WORD_SIZES.items():
             elf = compile_program(PROGRAMS / f"{name}.c", folder, bits, *link)
-            now, then = take_turns(ROUNDS, summary(FRAMEWALK, elf, size),
-                                   summary(theirs, elf, size))
+            now, then = take_turns(ROUNDS, summary(FRAMEWALK, elf, "--", str(size)),
+                                   summary(theirs, elf, "--", str(size)))
             row(f"{' '.join([name, *link])}, {arch}", f"{size:,}", milliseconds(now),
                 milliseconds(then), f"{ratio(then, now):.1f}")
 
@@ -37,7 +33,7 @@ def beside_valgrind(folder: Path) -> None:
     table("library, x86-64", "Steps", "Checked to the end", "Milliseconds", "Valgrind",
           "Times as fast")
     for size in LOOP_SIZES:
-        ours = summary(FRAMEWALK, elf, size)
+        ours = summary(FRAMEWALK, elf, "--", str(size))
         end = last_record(ours)
         now, valgrind = take_turns(ROUNDS, ours, ["valgrind", "-q", str(elf), str(size)])
         row(f"{size:,} rounds", f"{end['steps']:,}", "yes" if end["complete"] else "no",

@@ -43,11 +43,15 @@ def compile_program(source: Path, folder: Path, *options: str) -> Path:
     return elf
 
 
-def record(elf: Path, size: int, ceiling: bool = False) -> Recording:
+def summary(framewalk: str, program: Path, *arguments: str) -> list[str]:
+    return [framewalk, "run", str(program), "--show", "summary", "--timeout=600", *arguments]
+
+
+def record(framewalk: str, elf: Path, size: int, ceiling: bool = False) -> Recording:
     """From main to the end, by the kernel's own clock."""
     options = "measure ceiling" if ceiling else "measure"
     result = subprocess.run(
-        [FRAMEWALK, "run", str(elf), "--show", "summary", "--timeout=600", "--", str(size)],
+        summary(framewalk, elf, "--", str(size)),
         env=os.environ | {"FRAMEWALK_KERNEL_OPTIONS": options},
         capture_output=True, text=True, check=True,
     )
@@ -83,6 +87,16 @@ def wall_time(command: list[str], status: int = 0, log: Path = Path(os.devnull))
     if result.returncode != status:
         raise RuntimeError(f"{command} gave {result.returncode}: {result.stderr!r}")
     return seconds
+
+
+def own_time(command: list[str]) -> float:
+    """The CPU time of a process's first thread, without its children's."""
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        nanoseconds = Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]
+    if process.returncode != 0:
+        raise RuntimeError(f"{command} gave {process.returncode}")
+    return int(nanoseconds) / 1e9
 
 
 def take_turns(rounds: int, *commands: list[str]) -> list[list[float]]:

@@ -1,11 +1,12 @@
-"""The recorder beside GDB's `record full` and the ceiling, and how it grows with the work."""
+"""The recorder beside the release, the ceiling and GDB's `record full`, and how it grows."""
 
 import statistics
 import tempfile
 from pathlib import Path
 
-from measure import (PROGRAMS, WORD_SIZES, compile_program, ratio, record, record_with_gdb, row,
-                     table)
+import release
+from measure import (FRAMEWALK, PROGRAMS, WORD_SIZES, compile_program, ratio, record,
+                     record_with_gdb, row, table)
 
 RATE_ROUNDS = 5
 GROWTH_ROUNDS = 3
@@ -15,20 +16,21 @@ RATES = {"calls": (20, 13), "stores": (20, 1), "depth": (25_000, 1_000)}
 
 # Arguments that give about one and ten times the steps.
 GROWTH = {"calls": (15, 20), "stores": (2, 20), "depth": (2_500, 25_000), "array": (2_000, 20_000),
-          "library": (300, 3_000), "sort": (200, 1_500), "putchar": (1_000, 10_000)}
+          "library": (300, 3_000), "sort": (200, 1_500), "putchar": (1_000, 10_000),
+          "list": (500, 5_000)}
 
 
 def print_rates(name: str, elf: Path, size: int, gdb_size: int) -> None:
-    pairs = [(record(elf, size), record(elf, size, ceiling=True)) for _ in range(RATE_ROUNDS)]
-    ours, ceiling = ([recording.rate for recording in side] for side in zip(*pairs))
+    rounds = [(record(FRAMEWALK, elf, size), record(release.command(), elf, size),
+               record(FRAMEWALK, elf, size, ceiling=True)) for _ in range(RATE_ROUNDS)]
+    ours, theirs, ceiling = ([recording.rate for recording in side] for side in zip(*rounds))
     gdb = record_with_gdb(elf, gdb_size).rate
-    rate = statistics.median(ours)
-    row(name, f"{pairs[0][0].instructions:,}", f"{rate:,.0f}", f"{statistics.median(ceiling):,.0f}",
-        f"{gdb:,.0f}", f"{rate / gdb:.0f}", f"{ratio(ours, ceiling):.0%}")
+    row(name, *(f"{statistics.median(side) / 1000:,.0f}" for side in (ours, theirs, ceiling)),
+        f"{gdb / 1000:.1f}", f"{ratio(ours, ceiling):.0%}", f"{statistics.median(ours) / gdb:.0f}")
 
 
 def print_growth(name: str, elf: Path, sizes: tuple[int, int]) -> None:
-    pairs = [[record(elf, size) for size in sizes] for _ in range(GROWTH_ROUNDS)]
+    pairs = [[record(FRAMEWALK, elf, size) for size in sizes] for _ in range(GROWTH_ROUNDS)]
     short, long = ([recording.seconds for recording in side] for side in zip(*pairs))
     small, large = pairs[0]
     row(name, f"{small.steps:,} to {large.steps:,}", f"{large.steps / small.steps:.1f}",
@@ -41,8 +43,8 @@ def main() -> None:
         elves = [(name, f"{name}, {arch}",
                   compile_program(PROGRAMS / f"{name}.c", Path(folder), bits))
                  for name in GROWTH for bits, arch in WORD_SIZES.items()]
-        table("Program", "Instructions", "framewalk", "Ceiling", "GDB", "Times GDB",
-              "Of the ceiling")
+        table("Thousand steps a second", "framewalk", f"Release {release.COMMIT}", "Ceiling", "GDB",
+              "Of the ceiling", "Times GDB")
         for name, label, elf in elves:
             if name in RATES:
                 print_rates(label, elf, *RATES[name])

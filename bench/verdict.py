@@ -7,23 +7,19 @@ from pathlib import Path
 
 import release
 from measure import (FRAMEWALK, PROGRAMS, ROOT, TEXTBOOK, compile_program, milliseconds, ratio, row,
-                     table, take_turns)
+                     summary, table, take_turns)
 
 ROUNDS = 9
-SOURCE = str(PROGRAMS / "homework.c")
+SOURCE = PROGRAMS / "homework.c"
 
 
 def shell(*commands: list[str]) -> list[str]:
     return ["sh", "-c", " && ".join(map(shlex.join, commands))]
 
 
-def summary(framewalk: str, *arguments: str) -> list[str]:
-    return [framewalk, "run", *arguments, "--show", "summary"]
-
-
 def checkers(folder: Path) -> dict[str, list[str]]:
     program = str(folder / "program")
-    gcc = ["gcc", "-g", SOURCE, "-o", program]
+    gcc = ["gcc", "-g", str(SOURCE), "-o", program]
     return {
         "`gcc -fsanitize=address,undefined`, and the run":
             shell([*gcc, "-fsanitize=address,undefined"], [program]),
@@ -44,13 +40,13 @@ def parts(folder: Path) -> dict[str, list[str]]:
     nothing.write_text("int main(void) { return 0; }\n")
     return {
         "`framewalk --version`": [FRAMEWALK, "--version"],
-        "`gcc`": ["gcc", "-pipe", *TEXTBOOK, SOURCE, "-o", str(folder / "program")],
+        "`gcc`": ["gcc", "-pipe", *TEXTBOOK, str(SOURCE), "-o", str(folder / "program")],
         "`qemu-system-x86_64 --version`": [qemu[0], "--version"],
         "QEMU with an empty kernel": [*qemu, kernel],
         "framewalk, on a ready program that only returns":
-            summary(FRAMEWALK, str(compile_program(nothing, folder, "-m64"))),
+            summary(FRAMEWALK, compile_program(nothing, folder, "-m64")),
         "framewalk, on the ready `homework`":
-            summary(FRAMEWALK, str(compile_program(Path(SOURCE), folder, "-m64"))),
+            summary(FRAMEWALK, compile_program(SOURCE, folder, "-m64")),
     }
 
 
