@@ -1,9 +1,9 @@
 /* Why do only some functions end with LEAVE?
  *
- * foo1 never moves esp, so pop %ebp is enough. foo2 reserves 16
- * bytes for one int, and LEAVE gives them back. foo3 is foo2 in
- * assembly, with ENTER. Each returns its sum in eax. On x86-64 foo2
- * keeps g in the red zone and needs no LEAVE.
+ * foo1 reserves nothing, so it only pops ebp (rbp on x86-64). On
+ * i386 foo2 reserves 16 bytes for one int, and LEAVE gives them
+ * back; on x86-64 it keeps g in the red zone and needs no LEAVE.
+ * foo3 is foo2 in assembly, with ENTER and LEAVE.
  */
 int foo1(int a, int b)
 {

@@ -2,7 +2,7 @@
  *
  * i386 code cannot name eip, so it calls __x86.get_pc_thunk, which
  * reads its own return address. The data lies a fixed distance from
- * there. printf is reached through the PLT, with ebx pointing at
+ * there. printf is reached through the PLT, on i386 with ebx at
  * the GOT. x86-64 needs no thunk: it addresses relative to rip.
  * Follow it with --show steps.
  */

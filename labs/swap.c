@@ -1,9 +1,9 @@
 /* How does a function find its arguments?
  *
  * On i386 the caller pushes them, so xp is at ebp+8 and yp at
- * ebp+12; both point into .data. swap, in assembly, must give ebx
- * back and so saves it, but may spoil eax, ecx and edx. swap_in_c
- * does the same job. On x86-64 the pointers come in rdi and rsi.
+ * ebp+12; on x86-64 they come in rdi and rsi. Both point into
+ * .data. swap, in assembly, must give ebx (rbx on x86-64) back and
+ * so saves it, unlike its scratch registers. swap_in_c is its twin.
  */
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* How does a function take any number of arguments?
  *
- * They are pushed right to left, so count is always at ebp+8 and
- * va_arg walks up from there. Only the caller knows how many it
- * pushed, so the caller removes them. On x86-64 sum first copies
- * the argument registers into its frame and walks that copy.
+ * On i386 they are pushed right to left, so count is always at
+ * ebp+8 and va_arg walks up from there. Only the caller knows how
+ * many it pushed, so the caller removes them. On x86-64 sum first
+ * copies the argument registers to below rbp and walks that copy.
  */
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* What does a function call put on the stack?
  *
- * CALL pushes the return address. The prologue saves ebp, points
- * ebp at the saved copy and lowers esp to make room for a, b and c;
- * the epilogue undoes that. On i386 main also rounds esp down to a
- * multiple of 16, so it reaches y and z through esp.
+ * CALL pushes the return address. The prologue saves ebp (rbp on
+ * x86-64), points it at the saved copy and makes room for a, b and
+ * c; the epilogue undoes that. On i386 main also rounds esp down to
+ * a multiple of 16, so it reaches y and z through esp.
  */
 #include <stdio.h>
 

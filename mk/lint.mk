@@ -3,7 +3,7 @@
 find_code = $(shell find $(2) -path ./build -prune -o -type f -name '$(1)' -print | sort)
 
 C_FILES = $(call find_code,*.[ch],.)
-SCRIPT_FILES = $(call find_code,*.js,tools)
+SCRIPT_FILES = $(call find_code,*.js,tools site)
 PYTHON_FILES = $(call find_code,*.py,.)
 TYPED_PYTHON_FILES = $(filter-out ./tests/%,$(PYTHON_FILES))
 SHELL_FILES = $(call find_code,*.sh,.) .ci/run
@@ -14,7 +14,7 @@ TIDY_KERNEL := $(call find_code,*.c,$(wildcard boot kernel lib))
 TIDY_32 := $(addprefix tidy-32/,$(filter-out $(wildcard kernel/*/x86_64/*),$(TIDY_KERNEL)))
 TIDY_64 := $(addprefix tidy-64/,$(filter-out $(wildcard kernel/*/i386/*),$(TIDY_KERNEL)))
 TIDY_HOST := $(addprefix tidy-host/,\
-	$(filter-out tests/programs/%,$(call find_code,*.c,tools tests)))
+	$(filter-out tests/programs/%,$(call find_code,*.c,tools site tests)))
 TIDY_KERNEL_FLAGS := -std=gnu11 -I. -ffreestanding -DVERSION='"$(VERSION)"'
 
 # Which folder may use which, from the lowest up.

@@ -1,7 +1,7 @@
-# The README's picture of the stepper, taken from the real thing.
+# The README's pictures of the stepper and the site, taken from the real thing.
 
 .PHONY: screenshot
 
-screenshot: all
+screenshot: all course
 	@mkdir -p docs/images
-	$(PYTHON) tests/screenshot.py docs/images/stepper.png
+	$(PYTHON) tests/screenshot.py docs/images

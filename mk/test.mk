@@ -19,10 +19,17 @@ RECORDED := locals $(patsubst %,tests/programs/pictures/%.c,folds reaching strad
 recording_of = build/recordings/$1/$(basename $(notdir $2))
 RECORDINGS := $(foreach bits,32 64,$(foreach each,$(RECORDED),$(call recording_of,$(bits),$(each))))
 
-.PHONY: test test-unit
+.PHONY: test test-unit test-browsers
 
-test: all test-unit
+test: all course test-unit
 	$(PYTHON) -m pytest $(PYTEST_FLAGS) tests
+
+test-browsers: course build/axe/node_modules/axe-core
+	xvfb-run -a $(PYTHON) -m pytest $(PYTEST_FLAGS) tests/site_everywhere.py
+
+# Debian has no accessibility checker.
+build/axe/node_modules/axe-core:
+	npm install --prefix build/axe --ignore-scripts --no-audit --no-fund axe-core@4.14.1
 
 test-unit: $(UNIT_TESTS) $(RECORDINGS)
 	@set -e; for test in $(UNIT_TESTS); do echo $$test; $$test; done

@@ -69,7 +69,24 @@ def program(name):
     return path
 
 
-class Browser:
+class Driven:
+    """What course_site.take_a_lesson asks of a browser, for one that has a Selenium `driver`."""
+
+    def visit(self, url):
+        self.driver.get(url)
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def hit(self, selector):
+        self.driver.find_element(By.CSS_SELECTOR, selector).click()
+
+    def enter(self, selector):
+        frame = selector and self.driver.find_element(By.CSS_SELECTOR, selector)
+        self.driver.switch_to.frame(frame)
+
+
+class Browser(Driven):
     def __init__(self):
         options = webdriver.ChromeOptions()
         options.binary_location = program("chromium")
@@ -80,6 +97,8 @@ class Browser:
 
     def load(self, url, width=1366, height=900, scheme="light", touch=False):
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch}
+        metrics |= {"screenWidth": width, "screenHeight": height}
+        self.has_touch, self.frame = touch, None
         self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": touch})
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
@@ -95,9 +114,6 @@ class Browser:
     def wait(self, is_done):
         WebDriverWait(self.driver, 60, poll_frequency=0.05).until(lambda _: is_done())
 
-    def run(self, script, *arguments):
-        return self.driver.execute_script(script, *arguments)
-
     def text(self, selector):
         return self.run("return document.querySelector(arguments[0]).textContent", selector)
 
@@ -112,19 +128,37 @@ class Browser:
         self.driver.switch_to.active_element.send_keys(*keys)
         return self.see()
 
+    def hit(self, selector):
+        if not self.has_touch:
+            return super().hit(selector)
+        self.run("document.querySelector(arguments[0]).scrollIntoView({block: 'center'})", selector)
+        self.touch(selector)
+
+    def enter(self, selector):
+        super().enter(selector)
+        self.frame = selector
+
     def click(self, selector):
-        self.driver.find_element(By.CSS_SELECTOR, selector).click()
+        super().hit(selector)
         return self.see()
 
-    def tap(self, selector):
+    def touch(self, selector):
         """Touches the middle of an element, where it is on the screen now."""
-        box = self.box(selector)
-        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        self.run("window.tapped = false; addEventListener('click', () => tapped = true, true)")
+        box, corner = self.box(selector), {"x": 0, "y": 0}
+        if self.frame:
+            super().enter(None)
+            corner = self.box(self.frame)
+            super().enter(self.frame)
+        point = {"x": corner["x"] + box["x"] + box["width"] / 2,
+                 "y": corner["y"] + box["y"] + box["height"] / 2}
+        self.run("window.waits = true; addEventListener('click', () => waits = false, true)")
         for kind, points in ("touchStart", [point]), ("touchEnd", []):
             self.driver.execute_cdp_cmd("Input.dispatchTouchEvent",
                                         {"type": kind, "touchPoints": points})
-        self.wait(lambda: self.run("return tapped"))
+        self.wait(lambda: not self.run("return window.waits"))
+
+    def tap(self, selector):
+        self.touch(selector)
         return self.see()
 
     def box(self, selector):

@@ -1,17 +1,21 @@
-"""Saves the README's screenshot: QEMU's VGA screen, as the whacky lab is about to call printf."""
+"""Saves the README's screenshots in a folder."""
 
+import io
 import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 
+from browser import Browser
+from harness import BUILD
 from stepper import RIGHT, Stepper, Window
 
 ZOOM = 2
 
 
-def main(path: str) -> None:
+def save_stepper(path: Path) -> None:
+    """QEMU's VGA screen, as the whacky lab is about to call printf."""
     with tempfile.TemporaryDirectory() as folder:
         with Stepper("whacky", env=Window.OPTIONS, cwd=folder) as stepper:
             stepper.press("c")
@@ -22,5 +26,19 @@ def main(path: str) -> None:
     picture.resize(size, Image.Resampling.NEAREST).quantize(16).save(path, optimize=True)
 
 
+def save_site(path: Path) -> None:
+    browser = Browser()
+    try:
+        browser.driver.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
+        browser.load((BUILD / "course/04-arguments.html").as_uri(), width=1280, height=1075)
+        browser.enter("figure iframe")
+        browser.wait(lambda: browser.run("return document.querySelector('.row')"))
+        picture = Image.open(io.BytesIO(browser.driver.get_screenshot_as_png()))
+    finally:
+        browser.driver.quit()
+    picture.save(path, optimize=True)
+
+
 if __name__ == "__main__":
-    main(sys.argv[1])
+    save_stepper(Path(sys.argv[1], "stepper.png"))
+    save_site(Path(sys.argv[1], "site.png"))

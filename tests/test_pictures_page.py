@@ -1,10 +1,9 @@
-"""--html and `make course`, in a real browser, held against the JSON log."""
+"""--html, in a real browser, held against the JSON log."""
 
 import re
-import subprocess
 
 import pytest
-from harness import BUILD, ROOT, environment, framewalk, write
+from harness import ROOT, write
 from pages import PROGRAMS, browser, chromium, first, frames, of_type, recorded, rows  # noqa: F401
 from selenium.webdriver.common.keys import Keys
 from stepper import END, ENTER, HOME, RIGHT, Stepper
@@ -337,19 +336,3 @@ return words.filter(word => word.box.right > sheet.right || word.box.bottom > sh
 def test_nothing_in_a_diagram_covers_its_text(browser, recorded, program, bits):
     browser.load(recorded(program, bits)[0].with_suffix(".svg").as_uri())
     assert browser.run(OVERLAPS) == []
-
-
-def test_the_course_has_a_page_for_every_lab(browser):
-    make = ["make", "-s", "course"]
-    subprocess.run(make, cwd=ROOT, env=environment(), check=True, timeout=600)
-    browser.load((BUILD / "course/index.html").as_uri())
-    lessons = browser.run(
-        "return [...document.querySelectorAll('article')].map(lab => "
-        "[lab.querySelector('h3').textContent, lab.querySelector('p').textContent])"
-    )
-    listing = " ".join(framewalk("list").stdout.split())
-    assert {name for name, _ in lessons} == {path.stem for path in ROOT.glob("labs/*.c")}
-    assert all(question.endswith("?") and question in listing for _, question in lessons)
-    for link in browser.run("return [...document.links].map(a => a.getAttribute('href'))"):
-        assert 0 < (BUILD / "course" / link).stat().st_size <= 200_000, link
-    assert "rsp" in browser.open(BUILD / "course/swap-64.html")["registers"]

@@ -213,7 +213,7 @@ def test_a_failed_run_keeps_the_older_picture(tmp_path):
 @pytest.mark.parametrize("program, kept", [
     ("nested", ["trampoline", "arg int (*p)(int)", "static chain", "arg int x"]),
     ("recursion", ["4", "3", "2", "1"]),
-    ("overflow", ["char buffer[8]", "overwritten", "return-address-overwritten"]),
+    ("overflow", ["char buffer[8]", "overwritten", "out-of-bounds"]),
     (PROGRAMS / "folds.c", ["main", "return address"]),
 ])
 def test_a_slide_has_large_type_and_keeps_what_matters(tmp_path, bits, program, kept):

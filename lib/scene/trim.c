@@ -6,34 +6,46 @@
 enum weight {
     WEIGHT_FILLER,
     WEIGHT_HOUSEKEEPING,
-    WEIGHT_COPY, /* what a register was given */
     WEIGHT_OUTER_LINK,
+    WEIGHT_COPY, /* what a register was given, or the running call has put aside */
     WEIGHT_OUTER_VARIABLE,
     WEIGHT_POINTER, /* either end of one */
     WEIGHT_OUTLINE, /* a return address or a remark: what shows that a frame is there */
     WEIGHT_INNERMOST,
+    WEIGHT_SUBJECT, /* so unusual that the picture is likely about it */
     WEIGHT_ESSENTIAL,
     WEIGHT_GONE,
 };
 
+/* A stack that waits has an innermost frame too. */
+static bool is_running(const struct band *band)
+{
+    return band->frame.is_innermost && band->frame.activation.step == band->moment->step;
+}
+
 static enum weight weight_of(const struct row *row)
 {
     const struct slot *slot = &row->slot;
-    if (row->marks & (MARK_DAMAGED | MARK_STACK_POINTER))
+    if (row->kind == ROW_GLOBAL && row->marks & MARK_STACK_POINTER)
+        return WEIGHT_FILLER; /* a stack, which its frames show */
+    if (row->marks & (MARK_DAMAGED | MARK_STACK_POINTER) || row->kind == ROW_HEADING)
         return WEIGHT_ESSENTIAL;
-    if (row->marks & (MARK_OVERRUN | BOUNDS_MARKS))
-        return WEIGHT_INNERMOST;
+    if (row->marks & (MARK_OVERRUN | BOUNDS_MARKS) ||
+        (row->kind == ROW_SLOT && slot->kind == SLOT_TRAMPOLINE))
+        return WEIGHT_SUBJECT;
     if (row->kind == ROW_HELD)
         return row->held.kind == HELD_VARIABLE ? WEIGHT_INNERMOST : WEIGHT_COPY;
     if (row->kind != ROW_SLOT)
         return has_box(row) ? WEIGHT_POINTER : WEIGHT_OUTLINE;
     if (slot->kind == SLOT_PADDING && slot->detail == DETAIL_NONE)
         return WEIGHT_FILLER;
-    if (row->band->frame.is_innermost && slot->kind != SLOT_TEMPORARY)
-        return WEIGHT_INNERMOST;
+    if (is_running(row->band))
+        return slot->kind == SLOT_TEMPORARY ? WEIGHT_COPY : WEIGHT_INNERMOST;
+    if (row->marks & MARK_UNWRITTEN)
+        return WEIGHT_HOUSEKEEPING;
     if (slot->kind == SLOT_RETURN_ADDRESS)
         return WEIGHT_OUTLINE;
-    if (slot->variable || slot->kind == SLOT_ARGUMENT || slot->kind == SLOT_TRAMPOLINE)
+    if (slot->variable || slot->kind == SLOT_ARGUMENT)
         return WEIGHT_OUTER_VARIABLE;
     return row->marks & MARK_LINK ? WEIGHT_OUTER_LINK : WEIGHT_HOUSEKEEPING;
 }

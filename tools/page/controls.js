@@ -30,6 +30,12 @@ function listenToPage(viewer) {
   for (const area of [document.querySelector('main'), byId('slider')])
     area.addEventListener('pointerdown', () => viewer.pause());
   window.onhashchange = () => viewer.followLink();
+  /* A phone is turned, or a lesson unfolds the frame that holds this page. */
+  let width = innerWidth;
+  window.onresize = () => {
+    if (innerWidth !== width) viewer.show();
+    width = innerWidth;
+  };
   new ResizeObserver(() => viewer.showArrows()).observe(byId('memory'));
 }
 

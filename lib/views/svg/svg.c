@@ -22,7 +22,6 @@ struct column {
 
 #define PROSE_SIZE      2048
 #define PARAGRAPH_LINES 8
-#define SLIDE_FINDINGS  3 /* named; only the first is told in full */
 #define PARAGRAPH_SPACE 6
 #define SAMPLE_INDENT   4
 #define SAMPLE_LENGTH   32
@@ -161,29 +160,35 @@ static void explain_rows(struct column *column, const struct scene *scene)
     }
 }
 
-/* The key, and the findings of this moment. */
+static void write_kinds(struct column *column, struct text *kinds)
+{
+    column->y += kinds->length ? PARAGRAPH_SPACE : 0;
+    write_words(column, &alarm_font, 2, kinds);
+}
+
+/* The key, and the findings of this moment. A slide tells the first and only names the others. */
 static void caption_below(struct column *column, const struct scene *scene, bool intel)
 {
     const struct recording *recording = scene->moment->recording;
     if (scene->arrow_count)
         draw_key(column, scene);
     explain_rows(column, scene);
+    TEXT(kinds, PROSE_SIZE);
     for (uint32_t i = 0, told = 0; i < recording->findings.count; i++) {
         const struct finding *finding = &recording->findings.list[i];
         uint32_t step = finding_moment(finding);
         if (step != NO_STEP && step != scene->moment->step)
             continue;
-        TEXT(words, PROSE_SIZE);
-        column->y += PARAGRAPH_SPACE;
-        text_printf(words, "%s%s", finding_kind_name(finding->kind),
+        text_printf(kinds, "%s%s%s", kinds->length ? ", " : "", finding_kind_name(finding->kind),
                     step == NO_STEP ? ", after the recording" : "");
-        write_words(column, &alarm_font, 1, words);
+        if (layout.is_slide && told++)
+            continue;
+        write_kinds(column, kinds);
+        TEXT(words, PROSE_SIZE);
         finding_message(words, recording, finding, intel);
-        if (!layout.is_slide || !told)
-            write_words(column, &body_font, PARAGRAPH_LINES, words);
-        if (++told == SLIDE_FINDINGS && layout.is_slide)
-            break;
+        write_words(column, &body_font, PARAGRAPH_LINES, words);
     }
+    write_kinds(column, kinds);
 }
 
 static const char *box_fill(const struct row *row)

@@ -1,0 +1,158 @@
+"""`make course`: what its files hold, and a student's way through them in Chromium."""
+
+import html
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from course_site import SITE, site, take_a_lesson  # noqa: F401
+from harness import BUILD, ROOT, framewalk, write
+from lessons import PAGES, TRANSCRIPT
+from pages import PHONE, browser, chromium  # noqa: F401
+from selenium.webdriver.common.keys import Keys
+
+LABS = [line.split()[:3:2] for line in (ROOT / "labs/course.txt").read_text().splitlines()
+        if line[:1].isalpha()]
+LAB_PAGES = [name + (f"-{bits}" if i else "") for name, sizes in LABS
+             for i, bits in enumerate(sizes.split(","))]
+
+
+def read(name):
+    return (SITE / f"{name}.html").read_text()
+
+
+def links(markup):
+    markup = re.sub(r"<script type=\"module\">.*?</script>", "", markup, flags=re.S)
+    return [link for _, link in re.findall(r" (?:href|src)=(['\"])(?!data:)(.*?)\1", markup)]
+
+
+def neighbours(name):
+    return dict(re.findall(r"<a rel='(\w+)' href='([\w-]+?)(?:(?<!x86)-64)?\.html'", read(name)))
+
+
+def words(markup):
+    return html.unescape(re.sub(r"<!--.*?-->|<[^>]*>", "", markup, flags=re.S))
+
+
+def test_every_page_is_reached_from_the_index_and_no_link_is_dead():
+    seen, waiting = set(), [SITE / "index.html"]
+    while waiting:
+        page = waiting.pop()
+        seen.add(page)
+        for path, _, anchor in (link.partition("#") for link in links(page.read_text())):
+            target = (page.parent / path).resolve() if path else page
+            assert target.is_file() and SITE.resolve() in target.parents, f"{page.name}: {path}"
+            if anchor and target.parent.name != "live":
+                assert f"id='{anchor}'" in target.read_text(), f"{page.name}: #{anchor}"
+            if target.suffix == ".html" and target not in seen and target not in waiting:
+                waiting.append(target)
+    assert {page.stem for page in seen} >= {*LAB_PAGES, *(page.stem for page in PAGES)}
+    listing = " ".join(framewalk("list").stdout.split())
+    cards = dict(re.findall(r"<article><h3><a [^>]*>(.*?)</a></h3><p>(.*?)</p>", read("index")))
+    assert set(cards) == {path.stem for path in ROOT.glob("labs/*.c")}
+    assert all(text.endswith("?") and words(text) in listing for text in cards.values())
+
+
+def test_lessons_and_labs_lead_to_their_neighbours():
+    for order in [page.stem for page in PAGES], [name for name, _ in LABS]:
+        assert [neighbours(name).get("next") for name in order] == [*order[1:], None]
+        assert [neighbours(name).get("prev") for name in order] == [None, *order[:-1]]
+    assert links(read("swap-64")) == ["index.html", "04-arguments.html", "swap.html", "swap-64.svg",
+                                      "locals-64.html", "leave-64.html"]
+    assert {"index.html", "swap-64.html", "swap.svg"} <= set(links(read("04-arguments")))
+
+
+def test_a_lesson_keeps_its_transcripts_and_has_a_lab_and_an_exercise():
+    for page in PAGES:
+        markdown, markup = page.read_text(), read(page.stem)
+        for block in TRANSCRIPT.finditer(markdown):
+            assert block["body"] in words(markup), page.name
+        assert f"live/{page.stem}-exercise.html#step=0" in links(markup), page.name
+        assert any(link.endswith("#moment") for link in links(markup)), page.name
+        typed = re.search(r"<data value='(.*?)'>", markup)
+        if typed:
+            assert typed[1] in markdown.partition("<summary>Answer")[2].partition("<!--")[0]
+
+
+def test_a_labs_page_is_at_most_200_kb_and_works_alone(browser, tmp_path):
+    sizes = {name: (SITE / f"{name}.html").stat().st_size for name in LAB_PAGES}
+    assert {name: size for name, size in sizes.items() if size > 200_000} == {}
+    shutil.copy(SITE / "swap-64.html", tmp_path)
+    assert "rsp" in browser.open(tmp_path / "swap-64.html")["registers"]
+
+
+def test_the_lessons_share_one_engine_for_each_word_size():
+    live = {link.partition("#")[0] for page in PAGES for link in links(read(page.stem))
+            if link.startswith("live/")}
+    engines = [links((SITE / path).read_text()) for path in live]
+    assert all(len(engine) == 1 for engine in engines) and len({e[0] for e in engines}) == 2
+
+
+def test_every_diagram_fits_a_slide_at_14_points():
+    for name in LAB_PAGES:
+        root = ElementTree.parse(SITE / f"{name}.svg").getroot()
+        _, _, width, height = map(int, root.get("viewBox").split())
+        texts = root.findall(".//{*}text")
+        assert width * 9 == height * 16, name
+        assert min(int(text.get("font-size")) for text in texts) * 960 >= 14 * width, name
+        assert not any(re.search(r":\d+\s+[{}]$", text.text or "") for text in texts), name
+        assert "nested" not in name or "trampoline" in [text.text for text in texts], name
+
+
+def test_a_lab_with_both_word_sizes_says_whose_registers_it_names():
+    for name in (name for name, sizes in LABS if "," in sizes):
+        comment = (ROOT / f"labs/{name}.c").read_text().partition("*/")[0]
+        for sentence in re.split(r"\.\s", comment):
+            if re.search(r"\be(ax|bx|cx|dx|si|di|bp|sp|ip)\b", sentence):
+                assert re.search("i386|x86-64", sentence), f"{name}: {sentence}"
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["mouse", "finger"])
+def test_a_student_takes_a_lesson(browser, screen):
+    browser.load("about:blank", **screen)
+    take_a_lesson(browser, SITE.as_uri())
+
+
+def test_an_exercise_is_tried_in_its_own_run_and_takes_a_typed_answer(browser):
+    browser.open(SITE / "live/03-locals-exercise.html")
+    assert browser.press(Keys.END)["output"].endswith("j 0\n")
+    browser.load((SITE / "13-overflow.html").as_uri())
+    field = browser.driver.find_element("name", "answer")
+    for typed, verdict in [("21", "Not 21."), ("<b>2", "Not <b>2."), ("20 characters", "Right."),
+                           ("200", "Not 200."), (" 0X14 ", "Right.")]:
+        field.clear()
+        field.send_keys(typed, Keys.ENTER)
+        assert browser.text(".check strong") == verdict
+
+
+LESSON = """# 1. New
+
+**Why?**
+
+```console
+$ framewalk run swap --show summary
+```
+"""
+
+
+@pytest.mark.parametrize("text, complaint", [
+    (LESSON, None),
+    ("\ufeff" + LESSON.replace("\n", "\r\n"), None),
+    (LESSON + "\n<!-- live: swap --at nowhere -->\n", "no function of that name was called"),
+    (LESSON + "\n## Exercise\n\n<!-- check\nno: this\n-->\n", "01-new.md: a check is"),
+])
+def test_a_new_lesson_needs_no_marks_and_a_wrong_one_is_named(tmp_path, text, complaint):
+    for name in "labs", "site", "build/framewalk":
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).symlink_to(ROOT / name)
+    (tmp_path / "build/course/live").mkdir(parents=True)
+    write(tmp_path / "docs/course/README.md", "| 1 | [New](01-new.md) | `swap` |\n```sh\n:\n```\n")
+    write(tmp_path / "docs/course/01-new.md", text)
+    result = subprocess.run([BUILD / "make-site", "01-new"], cwd=tmp_path, capture_output=True,
+                            text=True)
+    if complaint:
+        assert result.returncode == 1 and complaint in result.stderr
+    else:
+        assert "live/swap.html#moment" in links((tmp_path / "build/course/01-new.html").read_text())
