@@ -4,8 +4,9 @@
 #include "lib/check/mentions.h"
 #include "lib/record/variables.h"
 
-#define ROUNDING_STEPS 8u /* from rounding a size to reserving it */
-#define PIECE_STEPS    2u /* from one store of an inlined copy to the next */
+#define ROUNDING_STEPS 8u    /* from rounding a size to reserving it */
+#define FOLD_RANGE     1024u /* bytes from a folded displacement up to its array */
+#define PIECE_STEPS    2u    /* from one store of an inlined copy to the next */
 
 void pointer_in(const struct pass *pass, unsigned reg, struct value *value)
 {
@@ -75,25 +76,53 @@ static struct object named_at(const struct pass *pass, word_t address, bool is_g
     return object;
 }
 
+static bool is_aggregate(const struct pass *pass, const struct object *object)
+{
+    const struct map *map = &pass->recording->map;
+    return object->kind && !is_scalar(&map->types[object_type(map, object)]);
+}
+
+/* Clang may turn `a[i - 1]` into an index on the place below the array. Returns how many arrays the
+ * step could mean in that way, and one of them. */
+static unsigned find_folded(const struct pass *pass, word_t anchor, bool is_global,
+                            struct object *found)
+{
+    const struct map_access *access = pass->step.instruction->accesses;
+    if (!(pass->top->flags & FUNCTION_FOLDS_INDEXES) || !pass->step.instruction->access_count ||
+        access->index == REG_NONE)
+        return 0;
+    unsigned count = 0;
+    for (word_t above = anchor + access->scale; above - anchor <= FOLD_RANGE;
+         above += access->scale) {
+        const char *name;
+        struct object object = named_at(pass, above, is_global, &name);
+        if (object.kind && object.address == above && is_aggregate(pass, &object) &&
+            line_subtracts_in_index(pass, name)) {
+            *found = object;
+            count++;
+        }
+    }
+    return count;
+}
+
 /* A compiler may fold `a + 4` and `a - 1` into one constant, which then lies in a neighbour. So one
  * that the line does not mention is believed only for the start of an array or a struct. */
 static struct object find_meant(const struct pass *pass, word_t anchor, bool is_global)
 {
-    const struct map *map = &pass->recording->map;
     const char *name, *name_below;
-    struct object object = named_at(pass, anchor, is_global, &name);
-    if (object.kind == OBJECT_NONE)
-        return object;
+    struct object object = named_at(pass, anchor, is_global, &name), folded;
     bool is_mentioned = line_mentions(pass, name);
-    if (!is_mentioned &&
-        (anchor != object.address || is_scalar(&map->types[object_type(map, &object)])))
+    unsigned folds = find_folded(pass, anchor, is_global, &folded);
+    if (folds == 1 && !(is_mentioned && is_aggregate(pass, &object)))
+        return folded;
+    if (folds || (!is_mentioned && (anchor != object.address || !is_aggregate(pass, &object))))
         object.kind = OBJECT_NONE;
     if (object.kind == OBJECT_NONE || anchor != object.address)
         return object;
     struct object below = named_at(pass, anchor - 1, is_global, &name_below);
     object.may_be_an_end =
-        below.kind && (!is_mentioned || (!is_scalar(&map->types[object_type(map, &below)]) &&
-                                         line_mentions(pass, name_below)));
+        below.kind &&
+        (!is_mentioned || (is_aggregate(pass, &below) && line_mentions(pass, name_below)));
     return object;
 }
 
@@ -128,8 +157,7 @@ void bind_local(struct pass *pass, struct value *value)
 
 static bool is_array_meant(const struct pass *pass, uint32_t number)
 {
-    const struct map *map = &pass->recording->map;
-    return number && !is_scalar(&map->types[object_type(map, object_at(pass, number))]);
+    return number && is_aggregate(pass, object_at(pass, number));
 }
 
 /* GCC may have added part of the constant to the index, where it looks like the source's `i - 16`.

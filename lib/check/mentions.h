@@ -11,3 +11,6 @@ bool line_mentions(const struct pass *pass, const char *name);
 
 /* Whether it has the name behind a . or a ->. */
 bool line_mentions_member(const struct pass *pass, const char *name);
+
+/* Whether it has the name with an index like that of `a[i - 1]`. */
+bool line_subtracts_in_index(const struct pass *pass, const char *name);

@@ -94,6 +94,7 @@ enum {
     FUNCTION_OPTIMIZED = 1 << 6, /* compiled with anything but -O0 */
     FUNCTION_RETURNS_IN_MEMORY = 1 << 7, /* through a hidden first argument */
     FUNCTION_HANDWRITTEN = 1 << 8,       /* in assembly, and so held to every rule of the ABI */
+    FUNCTION_FOLDS_INDEXES = 1 << 9, /* not by GCC: the 1 of `a[i - 1]` may be in a displacement */
 };
 
 /* An own function, by place. A part split off as "name.cold" belongs to the function itself. */

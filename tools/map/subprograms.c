@@ -1,12 +1,19 @@
 /* Matches the functions that DWARF describes with those found in the code. */
 #include "tools/map/debug.h"
 
-/* GCC records its options. Clang does not, but it lists call sites only when it optimises. */
-static bool is_optimized(Dwarf_Die *function, Dwarf_Die *unit)
+/* NULL for another compiler's unit. */
+static const char *gcc_options(Dwarf_Die *unit)
 {
     Dwarf_Attribute value;
     const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &value));
-    if (!producer || !g_str_has_prefix(producer, "GNU "))
+    return producer && g_str_has_prefix(producer, "GNU ") ? producer : NULL;
+}
+
+/* GCC records its options. Clang does not, but it lists call sites only when it optimises. */
+static bool is_optimized(Dwarf_Die *function, Dwarf_Die *unit)
+{
+    const char *producer = gcc_options(unit);
+    if (!producer)
         return die_flag(function, DW_AT_call_all_calls) ||
                die_flag(function, DW_AT_GNU_all_call_sites);
     const char *level = g_strrstr(producer, " -O");
@@ -42,6 +49,7 @@ static void describe(struct debug *debug, Dwarf_Die *die, struct function *funct
     if (dwarf_diename(die))
         row->name = tables_string(debug->tables, dwarf_diename(die));
     row->flags |= is_optimized(die, &unit) ? FUNCTION_OPTIMIZED : 0;
+    row->flags |= gcc_options(&unit) ? 0 : FUNCTION_FOLDS_INDEXES;
     if (!has_full_information(die, &unit))
         return;
     row->flags |= FUNCTION_HAS_DEBUG_INFO | (is_variadic(die) ? FUNCTION_VARIADIC : 0);

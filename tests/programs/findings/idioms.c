@@ -61,6 +61,23 @@ static int ends(void)
     return total + sum(&grid[0][0], &grid[0][0] + 6) + (one + (other - other))[3];
 }
 
+/* On the x87, Clang folds an index's constant into the displacement. */
+static int differences(void)
+{
+    static double low[4] = {1, 2, 3, 4}, high[4] = {5, 6, 7, 8};
+    double one[4] = {1, 2, 3, 4}, other[4] = {5, 6, 7, 8}, total = 0;
+    for (int i = 1; i < 4; i++) {
+        total += one[i - 1] * other[i] + other[i - 1] * one[i];
+        total += low[i - 1] * high[i];
+        total += high[i - 1] * low[i];
+    }
+    for (int i = 0; i < 8; i++) {
+        total += i < 4 ? other[i] : one[i - 4];
+        total += i < 4 ? low[i] : high[i - 4];
+    }
+    return total;
+}
+
 static int structs(void)
 {
     struct item item = {"ab", 7, {NULL}}, copy;
@@ -188,6 +205,6 @@ int main(void)
 {
     printf("%d %d %d\n", ends(), structs(), unset_copies());
     printf("%d %d\n", array_of_structs(), libraries());
-    printf("%d\n", lifetimes());
+    printf("%d %d\n", differences(), lifetimes());
     return 0;
 }
