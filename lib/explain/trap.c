@@ -99,7 +99,7 @@ static void describe_register(struct trap_word *word, const struct trap_copy *co
     unsigned reg = word->index;
     word->name = reg == REG_SP ? "gap" : register_name(reg);
     if (reg == REG_SP)
-        word->note = "never popped";
+        word->note = "unused";
     else if (reg == REG_AX && is_system_call(&copy->frame))
         word->note = "the call's number";
     else if (copy->frame.vector == TRAP_SYSCALL && (reg == REG_CX || reg == REG_R11))
@@ -154,7 +154,9 @@ void trap_word_value(struct text *text, const struct trap *trap, const struct tr
     /* A fault may come from deep in a library, whose frames are there only after the step. */
     struct moment moment;
     moment_at(&moment, recording, trap->before.step + !is_system_call(frame));
-    if (word->index == WORD_SP || (word->index < GENERAL_REGISTERS && word->index != REG_SP)) {
+    bool is_flags = word->index == REG_R11 && frame->vector == TRAP_SYSCALL;
+    if (word->index == WORD_SP ||
+        (word->index < GENERAL_REGISTERS && word->index != REG_SP && !is_flags)) {
         add_word(text, &moment, contents);
         return;
     }

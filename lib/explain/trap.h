@@ -30,7 +30,7 @@ struct trap_word {
     unsigned index; /* 0 is the lowest */
     word_t address, contents;
     bool is_by_cpu;
-    bool is_first;    /* a part of what the CPU pushes for an interrupt */
+    bool is_first;    /* it is the CPU's, or stands in for one of those */
     bool may_point;   /* it is the stack pointer, or an argument */
     const char *name; /* "eip", "vector" */
     const char *note; /* "argument 1"; may be empty */

@@ -25,8 +25,11 @@ static void explain_not_passed(const struct account *account)
 /* Returns the type that it names, if it names it through a pointer. */
 static uint32_t add_unset_name(const struct account *account, struct operand operand)
 {
+    bool is_on_a_stack = stack_at(&account->moment, operand.address) != NO_STACK;
     const struct object *block =
-        recording_block_at(account->recording, account->moment.step, operand.address);
+        is_on_a_stack
+            ? NULL
+            : recording_block_at(account->recording, account->moment.step, operand.address);
     struct text *text = account->text;
     TEXT(name, 400);
     uint32_t type = MAP_NONE;

@@ -68,7 +68,7 @@ arch_enter_user:
     push %esi
     push %edi
     mov %esp, suspended_sp
-    and $-16, %esp                      /* a trap frame and its address are 64 bytes */
+    and $-4096, %esp                    /* so that a trap frame's place is the same for any caller */
     mov %esp, tss + TSS_KERNEL_SP
 
     push $SELECTOR_USER_DATA

@@ -70,7 +70,7 @@ arch_enter_user:
     push %\register
     .endr
     mov %rsp, suspended_sp(%rip)
-    and $-16, %rsp
+    and $-4096, %rsp                    /* so that a trap frame's place is the same for any caller */
     mov %rsp, tss + TSS_KERNEL_SP(%rip)
     lea -CPU_PUSHES(%rsp), %rax         /* a delayed debug trap must spare the int's frame */
     mov %rax, tss + TSS_STEP_SP(%rip)

@@ -18,8 +18,7 @@ static void draw_word(struct pen *pen, const struct row *row)
 {
     TEXT(meaning, WORDS_SIZE);
     row_meaning(meaning, row);
-    pen_write(pen, STYLE_LABEL, "%" PRIxWORD " ", row->address);
-    pen_write(pen, STYLE_PLAIN, "%*" PRIxWORD " ", 2 * (int)WORD, row->trap.contents);
+    pen_write(pen, STYLE_LABEL, "%" PRIxWORD "  ", row->address);
     pen_write(pen, STYLE_STRONG, "%s", meaning->string);
     pen->row++;
 }
