@@ -89,10 +89,15 @@ static inline uint8_t *write_field(uint8_t *next, word_t *fields, unsigned field
 static inline void write_stop(struct tape_writer *writer, const word_t *general, word_t flags,
                               word_t pc)
 {
-    uint8_t *next = writer->next;
+    uint32_t changed = 0; /* found without a branch, which is what costs in an emulator */
+#pragma GCC unroll 16
     for (unsigned field = 0; field < GENERAL_REGISTERS; field++)
-        if (general[field] != writer->fields[field])
-            next = write_field(next, writer->fields, field, general[field]);
+        changed |= (uint32_t)(general[field] != writer->fields[field]) << field;
+    uint8_t *next = writer->next;
+    for (; changed; changed &= changed - 1) {
+        unsigned field = (unsigned)__builtin_ctz(changed);
+        next = write_field(next, writer->fields, field, general[field]);
+    }
     if (flags != writer->fields[FIELD_FLAGS])
         next = write_field(next, writer->fields, FIELD_FLAGS, flags);
     writer->next = write_field(next, writer->fields, FIELD_PC, pc);
