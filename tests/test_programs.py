@@ -98,6 +98,13 @@ def test_signals(build, link):
     assert "rest.tv_sec > 900 = 1" in run.stdout
 
 
+@pytest.mark.parametrize("link", ["-fno-pie -no-pie", "-static -O2"])
+def test_threads(build, link):
+    run = run_on_both(build("threads.c", link))
+    assert (run.status, run.code) == ("exit", 3)
+    assert "total = 15183675" in run.stdout and run.stdout.endswith("main has ended\n")
+
+
 def test_what_a_system_call_writes_is_recorded(build):
     program = build("direct_read.c")
     log = records(program, "--stdin", program.with_name("input"), "--show", "steps")

@@ -86,7 +86,7 @@ static const struct call_row rows[] = {
     {183, 79, "getcwd", sys_getcwd},
 
     /* Threads */
-    {120, 56, "clone", NULL},
+    {120, 56, "clone", sys_clone},
     {1, 60, "exit", sys_exit},
     {252, 231, "exit_group", sys_exit_group},
     {243, NONE, "set_thread_area", sys_set_thread_area},

@@ -151,9 +151,7 @@ static intptr_t map(const struct call *call, uint64_t offset)
     if (flags & MAP_ANONYMOUS) {
         /* The dynamic loader lays a library's .bss over the end of the library. */
         const struct region *replaced = regions_at(&space, region.start);
-        region.name = replaced            ? replaced->name
-                      : flags & MAP_STACK ? "a thread's stack"
-                                          : heap_name;
+        region.name = replaced ? replaced->name : flags & MAP_STACK ? THREAD_STACK_NAME : heap_name;
         error = space_map(region) ? 0 : -ENOMEM;
     } else {
         error = map_file(region, descriptor_file(call->argument[4]), flags, offset);

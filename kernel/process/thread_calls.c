@@ -9,6 +9,13 @@
 
 enum { FUTEX_WAIT = 0, FUTEX_WAKE = 1, FUTEX_WAIT_BITSET = 9, FUTEX_WAKE_BITSET = 10 };
 enum { FUTEX_COMMAND = 0x7f, FUTEX_CLOCK_REALTIME = 0x100 };
+enum {
+    CLONE_THREAD = 0x10000,
+    CLONE_SETTLS = 0x80000,
+    CLONE_PARENT_SETTID = 0x100000,
+    CLONE_CHILD_CLEARTID = 0x200000,
+    CLONE_CHILD_SETTID = 0x1000000,
+};
 enum { ARCH_SET_FS = 0x1002 };
 
 /* The start of i386's struct user_desc. */
@@ -43,6 +50,39 @@ intptr_t sys_arch_prctl(const struct call *call)
         return -EPERM;
     cpu_set_tls(current->tls = call->argument[1]);
     return 0;
+}
+
+/* The new thread goes on from this very call, with 0 for a result and on a stack of its own. The
+ * word sizes differ in the order of the last two arguments. */
+intptr_t sys_clone(const struct call *call)
+{
+    uintptr_t flags = call->argument[0], sp = call->argument[1];
+    uintptr_t tls = call->argument[WORD == 4 ? 3 : 4], id_at = call->argument[WORD == 4 ? 4 : 3];
+    struct tls_segment segment;
+    if (!(flags & CLONE_THREAD) || call->word != WORD)
+        return -ENOSYS;
+    if (!(flags & CLONE_SETTLS))
+        tls = current->tls;
+    else if (WORD == 8 && tls >= STACK_TOP)
+        return -EPERM;
+    else if (WORD == 4 && !process_read(&segment, tls, sizeof segment))
+        return -EFAULT;
+    else if (WORD == 4)
+        tls = segment.base;
+
+    struct thread *thread = thread_copy(call->frame);
+    if (!thread)
+        return -EAGAIN;
+    thread->tls = tls;
+    thread->frame.general[REG_AX] = 0;
+    thread->frame.sp = sp ? sp : call->frame->sp;
+    thread->id_to_clear = flags & CLONE_CHILD_CLEARTID ? id_at : 0;
+    if (flags & CLONE_PARENT_SETTID)
+        space_write(call->argument[2], &thread->id, sizeof thread->id);
+    if (flags & CLONE_CHILD_SETTID)
+        space_write(id_at, &thread->id, sizeof thread->id);
+    timing_start_pretending();
+    return thread->id;
 }
 
 intptr_t sys_gettid(const struct call *call)

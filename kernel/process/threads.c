@@ -11,6 +11,20 @@ void threads_reset(void)
     *current = (struct thread){THREAD_READY, .id = latest_id = PROCESS_ID};
 }
 
+struct thread *thread_copy(const struct trap_frame *frame)
+{
+    struct thread *thread = threads;
+    while (thread < threads_end && thread->state != THREAD_NONE)
+        thread++;
+    if (thread == threads + THREAD_LIMIT)
+        return NULL;
+    threads_end = MAX(threads_end, thread + 1);
+    *thread = (struct thread){THREAD_READY, .id = ++latest_id, .frame = *frame};
+    thread->blocked = thread->usually_blocked = current->blocked;
+    cpu_save_fpu(&thread->fpu);
+    return thread;
+}
+
 void thread_switch(struct trap_frame *frame, struct thread *next)
 {
     current->frame = *frame;

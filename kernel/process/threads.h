@@ -8,7 +8,7 @@
 #include "kernel/process/call.h"
 #include "lib/format/signal_frame.h"
 
-#define THREAD_LIMIT 128u
+#define THREAD_LIMIT 128u /* docs/programs.md states it */
 #define FOREVER      UINT64_MAX
 
 enum thread_state {
@@ -52,6 +52,9 @@ extern struct thread *threads_end; /* no place from here on has been used */
 
 /* Leaves only the first thread. */
 void threads_reset(void);
+
+/* A new thread with the current one's registers and blocked signals; NULL past the limit. */
+struct thread *thread_copy(const struct trap_frame *frame);
 
 /* Puts the current thread's registers away, and those of `next` into `frame` and the CPU. */
 void thread_switch(struct trap_frame *frame, struct thread *next);

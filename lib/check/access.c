@@ -116,7 +116,7 @@ static void check_place(struct pass *pass, const struct map_access *access, stru
     }
     if (!is_done)
         suspect_pointer(pass, &place->pointer, place->address, access->size);
-    else if (is_write && is_on_stack(place->address) &&
+    else if (is_write && is_among_frames(pass, place->address, access->size) &&
              place->address + access->size > pass->top->lowest_save)
         check_overwrites(pass, place->address, place->address + access->size);
 }

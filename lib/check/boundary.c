@@ -73,11 +73,15 @@ void forget_registers(struct pass *pass)
     pass->written_registers = UINT32_MAX;
 }
 
-/* The frames of a library that calls back lie where own ones were, and it wrote them unseen. */
+/* The frames of a library that calls back lie where own ones were, and it wrote them unseen. So
+ * did the kernel write a signal frame, but it spared the red zone above that. */
 static void enter_from_library(struct pass *pass, const struct live_frame *caller)
 {
     word_t sp = pass->step.after.state.general[REG_SP];
+    const struct call *call = pass->top->call;
     word_t above = caller ? caller->sp : sp;
+    if (call->signal)
+        above = call->cfa + call->arguments_read;
     if (above - sp < STACK_SIZE)
         shadow_fill(&pass->memory, sp, above - sp, BYTE_SET, 0);
     forget_registers(pass);

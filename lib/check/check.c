@@ -3,7 +3,9 @@
 #include "lib/check/boundary.h"
 #include "lib/check/convention.h"
 #include "lib/check/flow.h"
+#include "lib/check/interruptions.h"
 #include "lib/check/library.h"
+#include "lib/check/threads.h"
 #include "lib/check/uses.h"
 #include "lib/record/replay.h"
 
@@ -11,7 +13,7 @@
 static void check_changes(struct pass *pass)
 {
     FOR_EACH_EVENT (event, &pass->step) {
-        if (*event != TAG_CHANGES || !is_on_stack(event_word(event)))
+        if (*event != TAG_CHANGES || !is_among_frames(pass, event_word(event), PAGE_SIZE))
             continue;
         word_t low = 0, high = 0;
         FOR_EACH_RUN (run, event) {
@@ -61,6 +63,8 @@ static void check_result(struct pass *pass)
         check_set(pass, result, sizeof(int32_t));
     if (result->is_frame)
         *result = unknown_value(result->made);
+    if (top->call->parent == NO_CALL)
+        thread_finished(pass, result, pass->step.left->general[REG_AX]);
 }
 
 static void check_step(struct pass *pass)
@@ -73,6 +77,8 @@ static void check_step(struct pass *pass)
     pass->top->step = step->number;
     pass->top->pc = step->before.pc;
     pass->top->sp = step->before.general[REG_SP];
+    if (step->passage.diversions & DIVERSION(TAG_INTERRUPT))
+        follow_interruption(pass);
     follow_instruction(pass);
     if (step->instruction->flags & INSTRUCTION_OPAQUE && operation != OPERATION_ENTER)
         follow_opaque(pass);
@@ -101,6 +107,19 @@ static void check_step(struct pass *pass)
         follow_return(pass, top->flags, result_registers(pass, top));
     if (pass_begin_call(pass))
         follow_entry(pass);
+    if (step->passage.ran_library && pass->top)
+        follow_threads(pass);
+    if (step->passage.diversions & DIVERSION(TAG_RESUME) && pass->top)
+        follow_resumption(pass);
+}
+
+/* All of a thread's stack may be read and written, but for the guard at its lower end. */
+static bool hit_thread_guard(const struct recording *recording)
+{
+    const struct outcome *outcome = &recording->outcome;
+    const char *name = recording_range_name(recording, outcome->address);
+    return outcome->mapped && name && strcmp(name, THREAD_STACK_NAME) == 0 &&
+           outcome->address + PAGE_SIZE - recording->final_sp < STACK_SIZE;
 }
 
 static enum finding_kind fault_kind(const struct recording *recording)
@@ -110,6 +129,8 @@ static enum finding_kind fault_kind(const struct recording *recording)
         return FINDING_FAULT;
     if (outcome->access == FAULT_EXECUTE)
         return is_on_stack(outcome->address) ? FINDING_STACK_NOT_EXECUTABLE : FINDING_FAULT;
+    if (hit_thread_guard(recording))
+        return FINDING_STACK_OVERFLOW;
     bool in_guard = STACK_LIMIT - 1 - outcome->address < STACK_GUARD;
     bool sp_is_there = outcome->address + PAGE_SIZE >= recording->final_sp &&
                        recording->final_sp >= STACK_LIMIT - STACK_GUARD;

@@ -5,6 +5,7 @@
 #include "lib/check/heap.h"
 #include "lib/check/members.h"
 #include "lib/check/routines.h"
+#include "lib/check/threads.h"
 
 #define ARGUMENT_LIMIT    5u /* that a routine names */
 #define UNKNOWN_ARGUMENTS 10u
@@ -34,8 +35,10 @@ static const struct routine *find_routine(struct pass *pass)
     return site->routine = routine_named(name, name_length(name));
 }
 
+/* Where a handler or another thread has had a part in the step, it is not known who made them. */
 void follow_changes(struct pass *pass)
 {
+    uint32_t made = pass->step.passage.diversions ? 0 : pass_stamp(pass);
     FOR_EACH_EVENT (event, &pass->step) {
         if (*event != TAG_CHANGES || event_word(event) >= STACK_TOP)
             continue;
@@ -46,13 +49,13 @@ void follow_changes(struct pass *pass)
                 /* The bytes beside a changed one may belong to something else, and stay unset. */
                 bool is_set = at < pass->step.left->general[REG_SP] && is_on_stack(at);
                 if (is_set || shadow_span(&pass->memory, at, WORD, true) == WORD) {
-                    shadow_fill(&pass->memory, at, WORD, BYTE_SET, pass_stamp(pass));
+                    shadow_fill(&pass->memory, at, WORD, BYTE_SET, made);
                     continue;
                 }
                 history_stamps(&pass->recording->history, pass_stamp(pass), at, WORD, stamps);
                 for (unsigned i = 0; i < WORD; i++)
                     if (stamps[i] == pass_stamp(pass))
-                        shadow_fill(&pass->memory, at + i, 1, BYTE_SET, pass_stamp(pass));
+                        shadow_fill(&pass->memory, at + i, 1, BYTE_SET, made);
             }
         }
     }
@@ -114,6 +117,8 @@ static bool follow_reading(struct library_call *call, char letter, struct argume
         library_reads(pass, argument, letter == 'm' ? found : call->count * call->unit);
     else if (letter == 'x')
         call->freed = block_to_free(pass, argument);
+    else if (letter == 'v')
+        thread_finished(pass, &argument->value, argument->word);
     return letter != 'P' || check_printing(&call->rest, argument->word);
 }
 
@@ -139,6 +144,15 @@ static bool follow_writing(struct library_call *call, char letter, struct argume
         shadow_store(&pass->memory, argument->word, WORD, &call->arguments[0].value);
     } else if (letter == 'L' && has_returned) {
         heap_follow_line(pass, argument, argument + 1, call->result);
+    } else if (letter == 't') {
+        library_writes(pass, argument, WORD);
+    } else if (letter == 'a' && has_returned && (int32_t)call->result == 0) {
+        const struct history *history = &pass->recording->history;
+        thread_created(pass, history_word(history, pass_stamp(pass), call->arguments[0].word),
+                       argument);
+    } else if (letter == 'j' && argument->word) {
+        library_may_write(pass, &argument->value, argument->word);
+        thread_awaited(pass, call->arguments[0].word, argument->word);
     } else if (letter == 'q' || letter == '?') {
         library_may_write(pass, &argument->value, argument->word);
     }
@@ -221,6 +235,7 @@ void follow_library_call(struct pass *pass)
         .rest.pass = pass,
         .rest.has_returned =
             !step->passage.is_unfinished && step->after.state.general[REG_SP] > sp &&
+            (!step->passage.diversions || step->after.state.call == step->before.call) &&
             step->after.state.pc == history_word(&pass->recording->history, pass_stamp(pass), sp),
         .count = WORD_MAX,
         .unit = 1,

@@ -35,12 +35,12 @@ bool is_same_object(const struct object *one, const struct object *other)
 }
 
 /* A call that ended in any other way may only seem to have, as when a context is switched. */
-static bool has_returned(const struct recording *recording, const struct object *object)
+static bool has_surely_ended(const struct recording *recording, const struct object *object)
 {
-    const struct call *call = recording_call(recording, object->call);
-    struct state last = states_get(&recording->states, call->end - 1);
-    const struct map_instruction *instruction = code_at(&recording->code, last.pc);
-    return last.call == object->call && instruction && instruction->operation == OPERATION_RETURN;
+    struct step last;
+    step_seek(&last, recording, recording_call(recording, object->call)->end - 1);
+    return step_returns_from(&last, object->call) ||
+           last.passage.diversions & DIVERSION(TAG_THREAD_END);
 }
 
 static bool has_left_block(const struct pass *pass, const struct object *object)
@@ -48,11 +48,11 @@ static bool has_left_block(const struct pass *pass, const struct object *object)
     const struct recording *recording = pass->recording;
     const struct call *call = recording_call(recording, object->call);
     uint32_t block = recording->map.variables[object->row].block;
-    if (!block || call->depth > pass->frames.count)
+    const struct live_frame *owner = block ? live_frame_of(pass, object->call) : NULL;
+    if (!owner)
         return false;
-    const struct live_frame *owner = live_frame_at(pass, call->depth - 1);
     struct activation activation = {recording, call, .state.pc = owner->pc};
-    return owner->index == object->call && !block_is_open(&activation, block);
+    return !block_is_open(&activation, block);
 }
 
 bool object_has_ended(const struct pass *pass, const struct object *object)
@@ -62,7 +62,7 @@ bool object_has_ended(const struct pass *pass, const struct object *object)
     if (object->call == NO_CALL)
         return false;
     if (recording_call(pass->recording, object->call)->end <= pass->step.number)
-        return has_returned(pass->recording, object);
+        return has_surely_ended(pass->recording, object);
     return object->kind == OBJECT_VARIABLE && has_left_block(pass, object);
 }
 

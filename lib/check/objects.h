@@ -25,7 +25,8 @@ uint32_t object_add(struct pass *pass, struct object object);
 /* Whether the two are the same variable or block, or members of it. */
 bool is_same_object(const struct object *one, const struct object *other);
 
-/* Whether it surely has ended: by free, by its call's RET, or because the pc has left its block. */
+/* Whether it surely has ended: by free, by its call's RET, with its thread, or because the pc has
+ * left its block. */
 bool object_has_ended(const struct pass *pass, const struct object *object);
 
 /* A library function has returned a new block of the heap. */

@@ -60,6 +60,17 @@ struct waiting {
     struct list frames, saves;
 };
 
+const struct live_frame *live_frame_of(const struct pass *pass, uint32_t index)
+{
+    const struct call *call = recording_call(pass->recording, index);
+    const struct list *frames = call->stack == pass->stack
+                                    ? &pass->frames
+                                    : &LIST_AT(&pass->waiting, struct waiting, call->stack)->frames;
+    const struct live_frame *frame =
+        call->depth > frames->count ? NULL : LIST_AT(frames, struct live_frame, call->depth - 1);
+    return frame && frame->index == index ? frame : NULL;
+}
+
 static void switch_frames(struct pass *pass, uint32_t stack)
 {
     while (pass->waiting.count <= MAX(stack, pass->stack)) {

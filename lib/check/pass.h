@@ -39,6 +39,7 @@ struct pass {
     uint32_t saves_seen;
     uint32_t stack;      /* the one that those frames are on */
     struct list waiting; /* for each stack, its frames and saves while another runs */
+    struct list interruptions, handovers; /* see interruptions.h and threads.h */
 
     struct shadow memory;
     struct value registers[OPERAND_CONSTANT]; /* by operand */
@@ -92,6 +93,16 @@ static inline struct site *pass_site(const struct pass *pass)
 static inline struct live_frame *live_frame_at(const struct pass *pass, uint32_t level)
 {
     return LIST_AT(&pass->frames, struct live_frame, level);
+}
+
+/* A call's frame, on whichever stack; NULL if the call is not live. */
+const struct live_frame *live_frame_of(const struct pass *pass, uint32_t index);
+
+/* Whether any of these bytes may belong to the frames of the stack that runs. */
+static inline bool is_among_frames(const struct pass *pass, word_t address, word_t size)
+{
+    const struct stack *stack = pass->stack ? recording_stack(pass->recording, pass->stack) : NULL;
+    return stack ? address < stack->high && address + size > stack->low : is_on_stack(address);
 }
 
 /* The level of the innermost frame whose CFA is above `address`; -1 if there is none. */

@@ -47,6 +47,12 @@ static const struct routine routines[] = {
     {"putchar fclose fflush getc fgetc feof ferror rewind close sleep ", "i", RETURNS_NUMBER},
     {"putc fputc ungetc ", "ii", RETURNS_NUMBER},
 
+    /* <pthread.h> and <threads.h> */
+    {"pthread_create ", "tiia", RETURNS_NUMBER},
+    {"thrd_create ", "tia", RETURNS_NUMBER},
+    {"pthread_join ", "ij", RETURNS_NUMBER},
+    {"pthread_exit ", "v", RETURNS_NUMBER},
+
     /* <stdlib.h>, <ctype.h>, and new and delete in C++ */
     {"malloc _Znwm _Znam _Znwj _Znaj ", "N", RETURNS_BLOCK},
     {"aligned_alloc memalign ", "iN", RETURNS_BLOCK},

@@ -17,6 +17,8 @@
  *   P  a format for printf, or F for scanf, with its arguments behind it
  *   x  a block that it frees; L  where getline keeps its block; K  where it keeps that one's size
  *   q  N things that it may move about
+ *   t  where it puts a new thread's handle; a  that thread's argument
+ *   v  the result of the thread that it ends; j  where it puts that of its first argument
  *   ?  a pointer through which it may write anything */
 struct routine {
     const char *names; /* with a space behind each */

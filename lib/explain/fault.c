@@ -6,8 +6,11 @@ void explain_stack_overflow(const struct account *account)
 {
     const struct finding *finding = account->finding;
     add_culprit(account, true);
-    text_printf(account->text, " reached 0x%" PRIxWORD ", past the end of the %u MiB stack",
-                finding->address, STACK_SIZE >> 20);
+    text_printf(account->text, " reached 0x%" PRIxWORD ", past the end of ", finding->address);
+    if (finding->address >= STACK_LIMIT - STACK_GUARD)
+        text_printf(account->text, "the %u MiB stack", STACK_SIZE >> 20);
+    else
+        text_add(account->text, "its thread's stack");
     if (finding->call != NO_CALL)
         text_printf(account->text, ", at call depth %u",
                     recording_call(account->recording, finding->call)->depth);

@@ -100,10 +100,14 @@ void narrate_return(const struct narration *narration)
     say(narration, " and [went|goes] to ");
     add_destination(narration, moment_word(narration->before, sp),
                     !new_call(narration) || new_call(narration)->origin != ORIGIN_CONTEXT);
+    TEXT(result, 300);
+    bool has_result = is_own_slot && add_result(result, narration->before, narration->call);
+    bool is_diverted = narration->step.passage.diversions; /* and ends with other registers */
+    if (has_result && is_diverted)
+        say(narration, " with the result %s", result->string);
     if (ran_library(narration))
         add_library_outcome(narration, 0);
-    TEXT(result, 300);
-    if (is_own_slot && add_result(result, narration->before, narration->call))
+    if (has_result && !is_diverted)
         say(narration, "; the result [was|is] %s", result->string);
 }
 

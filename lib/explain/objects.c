@@ -2,6 +2,7 @@
 
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
+#include "lib/record/step.h"
 #include "lib/record/variables.h"
 
 #define FETCH_RANGE 12u /* steps from fetching a pointer to using it, within one expression */
@@ -96,8 +97,15 @@ void add_object_end(const struct account *account, const struct object *object)
     }
     const struct call *call = recording_call(recording, object->call);
     if (call->end <= account->moment.step) {
-        text_add(text, "which ended when that call returned");
-        add_step_line(text, recording, call->end - 1);
+        struct step last;
+        step_seek(&last, recording, call->end - 1);
+        bool has_returned = step_returns_from(&last, object->call);
+        text_add(text, "which ended ");
+        text_add(text, has_returned || !(last.passage.diversions & DIVERSION(TAG_THREAD_END))
+                           ? "when that call returned"
+                           : "with its thread");
+        if (has_returned || running_stack(recording, &last.before) == call->stack)
+            add_step_line(text, recording, call->end - 1);
         return;
     }
     TEXT(position, 200);

@@ -53,7 +53,7 @@ static void add_origin(struct text *text, const struct frame *frame)
         add_interruption(text, frame);
         return;
     }
-    if (stack->kind == STACK_OF_THREAD && call->parent == NO_CALL) {
+    if (is_thread_start(recording, call)) {
         text_printf(text, ", the outermost call of thread %u", stack->thread);
         return;
     }

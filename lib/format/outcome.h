@@ -19,6 +19,9 @@ static inline bool was_stopped(enum ending ending)
     return ending == ENDED_BY_TIMEOUT || ending == ENDED_BY_LIMIT || ending == ENDED_BY_DEADLOCK;
 }
 
+/* What a mapping is called that the C library has made for that. */
+#define THREAD_STACK_NAME "a thread's stack"
+
 /* The CPU's exception numbers. */
 enum {
     EXCEPTION_DIVIDE = 0,

@@ -50,6 +50,13 @@ static inline uint32_t running_stack(const struct recording *recording, const st
     return state->call == NO_CALL ? NO_STACK : recording_call(recording, state->call)->stack;
 }
 
+/* Whether a call is the outermost of a later thread. */
+static inline bool is_thread_start(const struct recording *recording, const struct call *call)
+{
+    return call->parent == NO_CALL &&
+           recording_stack(recording, call->stack)->kind == STACK_OF_THREAD;
+}
+
 /* The next call outwards: its parent, or else what a handler on the alternate stack has
  * interrupted. NO_CALL for none. */
 uint32_t call_outer(const struct recording *recording, const struct call *call);

@@ -70,6 +70,11 @@ static inline bool step_hands_over(const struct step *step, const struct call *c
            step->left->general[REG_SP] == call->cfa - WORD;
 }
 
+static inline bool step_returns_from(const struct step *step, uint32_t call)
+{
+    return step->before.call == call && step->instruction->operation == OPERATION_RETURN;
+}
+
 /* Whether it is a signal handler's RET, and finds its way. */
 static inline bool returns_to_trampoline(const struct recording *recording, const struct step *step,
                                          const struct call *call)

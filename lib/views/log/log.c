@@ -114,6 +114,13 @@ static void on_picture(const struct moment *moment, unsigned reasons)
         print_finish(&frame, shown.options->intel);
 }
 
+static void print_titled_frame(const struct frame *frame)
+{
+    print("\n");
+    print_frame_title(frame);
+    print_frame(frame, shown.options->intel);
+}
+
 /* The frame that the finding concerns, and the innermost one if that is another. */
 static void print_finding_frames(const struct finding *finding, const struct moment *moment)
 {
@@ -126,15 +133,13 @@ static void print_finding_frames(const struct finding *finding, const struct mom
         print_stack(moment, shown.options->intel);
         return;
     }
-    uint32_t innermost = frame.activation.call->depth;
-    uint32_t depth =
-        finding->call == NO_CALL ? innermost : recording_call(recording, finding->call)->depth;
-    for (depth = MIN(depth, innermost); frame_at_depth(&frame, moment, depth);
-         depth = MAX(innermost, depth + 1)) {
-        print("\n");
-        print_frame_title(&frame);
-        print_frame(&frame, shown.options->intel);
-    }
+    const struct call *call =
+        finding->call == NO_CALL ? NULL : recording_call(recording, finding->call);
+    struct frame concerned;
+    if (call && finding->call != frame.index && frame_on_stack(&concerned, moment, call->stack) &&
+        frame_out_to(&concerned, call->depth) && concerned.index != frame.index)
+        print_titled_frame(&concerned);
+    print_titled_frame(&frame);
     print_alarming_globals(moment);
     print("\n");
     print_chain(moment);

@@ -1,0 +1,108 @@
+"""What is shown and found in threads. test_programs.py compares them with Linux."""
+
+import re
+from functools import cache
+from itertools import groupby
+
+import pytest
+
+from harness import ROOT, records
+from lab_runs import Run, lab, values
+from stepper import PAGE_UP, UP, Stepper
+from test_pictures_svg import Diagram, texts
+
+MISTAKES = ROOT / "tests/programs/threads/mistakes.c"
+
+
+@cache
+def mistake(name, bits):
+    return Run(records(MISTAKES, bits, "--show", "summary", "--", name))
+
+
+def line_marked(word):
+    lines = MISTAKES.read_text().splitlines()
+    return next(n for n, line in enumerate(lines, 1) if re.search(rf"; /\*.* {word} ", line))
+
+
+def test_each_thread_has_its_own_frames(bits):
+    run = lab("two-threads", bits)
+    assert (run.output, run.kinds) == ("3 + 7\n", [])
+    assert [stack for stack, _ in groupby(step["stack"] for step in run.steps)] == [0, 1, 2, 1, 0]
+    running = run.deepest()
+    main, first = running["waiting"]
+    assert [stack["calls"] for stack in (main, first, running)] == [
+        ["main"], ["add_up"], ["hand_in", "add_up"]]
+    for frame, total, job in (first["frames"][0], "3", "low"), (running["frames"][1], "7", "high"):
+        assert values(frame, "sum") == [total]
+        assert values(frame, "job")[0].endswith(f"-> {job} in main")
+    story = " ".join(step["sentence"] for step in run.steps)
+    assert "where the main thread waited; meanwhile thread 1 entered add_up." in story
+    assert re.search(r"result NULL in .ax, where thread 2 ended; then thread 1 went on", story)
+
+
+def test_the_diagram_leads_from_a_thread_to_main(tmp_path, bits):
+    diagram = Diagram(tmp_path, "two-threads", bits)
+    assert {"Stack 1 (thread 1) waits in add_up.", "Stack 2 (thread 2) runs."} <= set(diagram.bands)
+    targets = " ".join(" ".join(texts(target)) for _, target in diagram.arrows("pointer"))
+    assert "struct job low" in targets and "struct job high" in targets
+
+
+def test_the_stepper_steps_over_a_join():
+    steps = lab("two-threads").steps
+    join = next(step["n"] for step in steps if "pthread_join" in step["text"])
+    with Stepper("two-threads") as stepper:
+        stepper.go_to("hand_in")
+        stepper.press(UP, PAGE_UP, PAGE_UP)
+        assert "int sum = 3" in stepper.text and "Stack 2 (thread 2) runs." in stepper.text
+        stepper.go_to(join)
+        stepper.press("n")
+        assert steps[stepper.step]["calls"] == ["main"] and steps[stepper.step - 1]["stack"] == 1
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_correct_threads_have_no_finding(bits, level):
+    run = Run(records(ROOT / "tests/programs/linux/threads.c", bits, level, "--show", "summary"))
+    assert (run.kinds, run.ending, run.records[-1]["complete"]) == ([], ("exit", 3), True)
+
+
+@pytest.mark.parametrize(
+    "name, kind, words",
+    [
+        ("returned", "dangling-pointer", "`int local` in spawn, which ended when that call"),
+        ("block", "dangling-pointer", "`int inner` in main, which ended with its block"),
+        ("freed", "dangling-pointer", "which free gave back"),
+        ("result", "dangling-pointer", "`int local` in leak, which ended when that call"),
+        ("exited", "dangling-pointer", "`int local` in leak, which ended with its thread"),
+        ("unset", "uninitialized-read", "`never_set`"),
+        ("beyond", "out-of-bounds", "`int pair[2]` in main"),
+        ("smash", "return-address-overwritten", "smash's return address"),
+        ("dig", "stack-overflow", "past the end of its thread's stack"),
+        ("crash", "fault", "a null pointer"),
+    ],
+)
+def test_a_mistake_is_found_in_its_thread(bits, name, kind, words):
+    run = mistake(name, bits)
+    finding = run.findings[-1]
+    assert finding["kind"] == kind and words in finding["message"]
+    assert "pthread_join" not in finding["message"]
+    assert name == "smash" or len(run.findings) == 1
+    assert name == "dig" or finding["line"] == line_marked(name)
+
+
+def test_a_deadlock_says_who_waits_where(bits):
+    run = mistake("deadlock", bits)
+    [note] = run.of_type("note")
+    assert run.ending == ("timeout", 124)
+    assert "the main thread waits in pthread_mutex_lock, called by main" in note["message"]
+    place = f"lock_both (mistakes.c:{line_marked('deadlock')})"
+    assert f"thread 1 waits in pthread_mutex_lock, called by {place}" in note["message"]
+
+
+def test_a_race_loses_the_same_updates_in_every_run(bits):
+    again = Run(records(MISTAKES, bits, "--show", "summary", "--", "race"))
+    assert again.records == mistake("race", bits).records
+    assert 2000 <= int(again.output) < 4000
+
+
+def test_one_thread_too_many_is_refused(bits):
+    assert mistake("crowd", bits).output == "127, then Resource temporarily unavailable\n"
