@@ -37,6 +37,7 @@ def at(mark, lines_before=0):
     ("literal", "out-of-bounds", "title", "past the end of `char title[4]`"),
     ("copied", "out-of-bounds", "to", "2 bytes past the end of `char to[6]`"),
     ("rows", "out-of-bounds", "people", "`people[2].age` reaches 8 bytes past the end"),
+    ("pair", "out-of-bounds", "table.keys", "it wrote 0 over `table.values[0]`"),
     ("sized", "out-of-bounds", "values", "`values[3]` is one past the end of `int values[]` (12 "),
     ("reserved", "out-of-bounds", None, f"bytes that alloca gave at {at('reserved', 1)}"),
     ("block", "out-of-bounds", None,
@@ -70,7 +71,7 @@ def test_a_value_shows_its_unset_parts_after_a_library_call(built, bits):
 
 
 def test_a_pointer_past_an_array_makes_no_alloca_space(tmp_path, bits):
-    source = write(tmp_path / "leaf.c", "int main() { long two[2] = {0}, *end = two + 2; return 0; }")
+    source = write(tmp_path / "leaf.c", "int main() { long two[2] = {0}, *end = two + 2; }")
     log = framewalk("run", source, bits).stdout
     assert "long *end" in log and "alloca" not in log
 

@@ -88,7 +88,15 @@ static bool check_pointer(struct pass *pass, const struct map_access *access, st
         reach.size =
             !reach.is_write && object_holds(map, &object, reach.address, 1) ? 1 : reach.size;
     } else if (place->pointer.is_indexed) {
+        if (object_holds(map, whole, place->address, 1))
+            pass_site(pass)->has_fitted = true;
+        else if (is_misbound(pass, &place->pointer, place->address))
+            return true;
         find_member(pass, &place->pointer, place->address, MEMBER_MENTIONED, &object);
+
+        /* What only starts in a member is a piece of a copy of its struct. */
+        object.member =
+            object_holds(map, &object, place->address, 1) ? whole->member : object.member;
     } else if (may_hold_struct(map, &place->pointer, whole) && starts_copying_text(pass, access)) {
         narrow_pointer(pass, &pass->registers[access->base], place->address, MEMBER_TEXT);
         whole = object_of(pass, &pass->registers[access->base]);

@@ -4,9 +4,9 @@
 #include "lib/check/mentions.h"
 #include "lib/record/variables.h"
 
-#define ROUNDING_STEPS 8u    /* from rounding a size to reserving it */
-#define FOLD_RANGE     1024u /* bytes from a folded displacement up to its array */
-#define PIECE_STEPS    2u    /* from one store of an inlined copy to the next */
+#define ROUNDING_STEPS 8u  /* from rounding a size to reserving it */
+#define FOLD_RANGE     32u /* bytes from a folded displacement up to its array */
+#define PIECE_STEPS    2u  /* from one store of an inlined copy to the next */
 
 void pointer_in(const struct pass *pass, unsigned reg, struct value *value)
 {
@@ -82,27 +82,32 @@ static bool is_aggregate(const struct pass *pass, const struct object *object)
     return object->kind && !is_scalar(&map->types[object_type(map, object)]);
 }
 
-/* Clang may turn `a[i - 1]` into an index on the place below the array. Returns how many arrays the
- * step could mean in that way, and one of them. */
-static unsigned find_folded(const struct pass *pass, word_t anchor, bool is_global,
-                            struct object *found)
+static bool may_be_folded(const struct pass *pass)
 {
-    const struct map_access *access = pass->step.instruction->accesses;
-    if (!(pass->top->flags & FUNCTION_FOLDS_INDEXES) || !pass->step.instruction->access_count ||
-        access->index == REG_NONE)
-        return 0;
-    unsigned count = 0;
-    for (word_t above = anchor + access->scale; above - anchor <= FOLD_RANGE;
-         above += access->scale) {
-        const char *name;
-        struct object object = named_at(pass, above, is_global, &name);
-        if (object.kind && object.address == above && is_aggregate(pass, &object) &&
-            line_subtracts_in_index(pass, name)) {
-            *found = object;
-            count++;
-        }
+    return pass->top->flags & FUNCTION_FOLDS_INDEXES && line_subtracts(pass);
+}
+
+/* Clang may turn `a[i - 1]` into an index on the place just below the array. */
+static struct object find_folded(const struct pass *pass, word_t anchor, bool is_global)
+{
+    const struct map_instruction *instruction = pass->step.instruction;
+    const char *name;
+    bool is_indexed = instruction->access_count && instruction->accesses->index != REG_NONE;
+    for (word_t below = 1; is_indexed && below <= FOLD_RANGE && may_be_folded(pass); below++) {
+        struct object object = named_at(pass, anchor + below, is_global, &name);
+        if (is_aggregate(pass, &object) && line_mentions(pass, name))
+            return object;
     }
-    return count;
+    return object_new(OBJECT_NONE, 0, 0);
+}
+
+bool is_misbound(const struct pass *pass, const struct value *pointer, word_t address)
+{
+    if (pointer->loaded || pass_site(pass)->has_fitted || !may_be_folded(pass))
+        return false;
+    const char *name;
+    struct object object = named_at(pass, address, !is_on_stack(address), &name);
+    return is_aggregate(pass, &object) && line_mentions(pass, name);
 }
 
 /* A compiler may fold `a + 4` and `a - 1` into one constant, which then lies in a neighbour. So one
@@ -110,12 +115,14 @@ static unsigned find_folded(const struct pass *pass, word_t anchor, bool is_glob
 static struct object find_meant(const struct pass *pass, word_t anchor, bool is_global)
 {
     const char *name, *name_below;
-    struct object object = named_at(pass, anchor, is_global, &name), folded;
+    struct object object = named_at(pass, anchor, is_global, &name);
     bool is_mentioned = line_mentions(pass, name);
-    unsigned folds = find_folded(pass, anchor, is_global, &folded);
-    if (folds == 1 && !(is_mentioned && is_aggregate(pass, &object)))
-        return folded;
-    if (folds || (!is_mentioned && (anchor != object.address || !is_aggregate(pass, &object))))
+    if (!is_mentioned || !is_aggregate(pass, &object)) {
+        struct object folded = find_folded(pass, anchor, is_global);
+        if (folded.kind)
+            return folded;
+    }
+    if (!is_mentioned && (anchor != object.address || !is_aggregate(pass, &object)))
         object.kind = OBJECT_NONE;
     if (object.kind == OBJECT_NONE || anchor != object.address)
         return object;
@@ -186,6 +193,9 @@ void pass_on(struct pass *pass, struct value *value, word_t address, uint32_t po
     const struct map *map = &pass->recording->map;
     if (value->is_frame && value->is_indexed)
         bind_late(pass, value, address);
+    const struct object *object = object_of(pass, value);
+    if (object && !object_holds(map, object, address, 1) && is_misbound(pass, value, address))
+        value->object = NO_OBJECT;
     bool is_for_elements = pointee != MAP_NONE && is_scalar(&map->types[pointee]);
     if (value->object)
         narrow_pointer(pass, value, address, is_for_elements ? MEMBER_MENTIONED : MEMBER_INNER);
@@ -200,6 +210,7 @@ void bind_global(struct pass *pass, struct value *value, word_t anchor)
         return;
     value->object = object_meant(pass, anchor, true);
     value->anchor = anchor;
+    value->loaded = value->object ? 0 : value->loaded;
 }
 
 static bool is_on_copying_line(const struct pass *pass)

@@ -12,6 +12,10 @@ void bind_local(struct pass *pass, struct value *value);
 /* The same where GCC adds the constant last, so that it is whole only at the first use. */
 void bind_late(struct pass *pass, struct value *value, word_t address);
 
+/* For a new pointer that has left its object: whether Clang may have folded a constant of the
+ * line into it, so that it only seemed to be that object's. */
+bool is_misbound(const struct pass *pass, const struct value *pointer, word_t address);
+
 /* A pointer leaves the registers of the code that made it, for an argument or for a variable that
  * points to `pointee`, if that is known. It is bound now or never. */
 void pass_on(struct pass *pass, struct value *value, word_t address, uint32_t pointee);

@@ -95,39 +95,90 @@ static void descend(const struct pass *pass, uint32_t type, word_t at, word_t an
     }
 }
 
+/* The struct, or the first of several, that a pointer leads into. */
+static uint32_t outer_type(const struct map *map, const struct value *pointer,
+                           const struct object *object, word_t *at)
+{
+    *at = pointer->type != MAP_NONE ? pointer->typed_at : object->address;
+    return pointer->type != MAP_NONE ? pointer->type : object_type(map, object);
+}
+
 bool may_hold_struct(const struct map *map, const struct value *pointer,
                      const struct object *object)
 {
-    uint32_t type = pointer->type != MAP_NONE ? pointer->type : object_type(map, object);
-    return object->member == MAP_NONE && is_struct(map, without_arrays(map, type));
+    word_t at;
+    return object->member == MAP_NONE &&
+           is_struct(map, without_arrays(map, outer_type(map, pointer, object, &at)));
 }
 
+/* Whether `address` is in another member than the object's, and the line may reach it by an index.
+ */
+static bool is_in_rival(const struct pass *pass, const struct value *pointer, word_t address,
+                        const struct object *object)
+{
+    const struct map *map = &pass->recording->map;
+    word_t at;
+    uint32_t type = without_arrays(map, outer_type(map, pointer, object, &at));
+    bool repeats = object->size >= 2 * (word_t)map->types[type].size;
+    if (address - object->address >= object->size)
+        return false;
+    for (unsigned level = 0; level < NESTING_LIMIT && is_struct(map, type); level++) {
+        at += whole_structs(address - at, map->types[type].size);
+        const struct map_member *member =
+            map_member_at(map, &map->types[type], (uint32_t)(address - at));
+        if (!member)
+            return false;
+        at += (word_t)member->value / 8;
+        repeats |= map->types[member->type].kind == TYPE_ARRAY;
+        if (repeats && object->member_address - at >= map->types[member->type].size &&
+            line_mentions_member(pass, map_string(map, member->name)))
+            return true;
+        type = without_arrays(map, member->type);
+    }
+    return false;
+}
+
+/* GCC may have added part of the member's offset to the index, or part of a local's offset in the
+ * frame. That looks just like the source's own `i + 8`, so both readings are tried. */
+static void read_anchor(const struct pass *pass, const struct value *pointer, word_t address,
+                        enum member_test test, struct object *object)
+{
+    const struct map *map = &pass->recording->map;
+    word_t at;
+    uint32_t type = outer_type(map, pointer, object, &at);
+    struct object biased = *object;
+    descend(pass, type, at, pointer->anchor, address, test, object);
+    bool is_local = pointer->type == MAP_NONE && object->call != NO_CALL;
+    if ((object->member != MAP_NONE && object_holds(map, object, address, 1)) || !pointer->bias ||
+        (pointer->bias > 0 ? pointer->bias % BIAS_UNIT : !is_local || pointer->bias % (int)WORD))
+        return;
+    descend(pass, type, at, pointer->anchor + (word_t)(signed_word_t)pointer->bias, address, test,
+            &biased);
+    if (biased.member != MAP_NONE || pointer->bias < 0)
+        *object = biased;
+}
+
+/* An instruction that has once stayed in a member surely means it. Otherwise the reading may be
+ * wrong, and counts only if the line gives no other reason for the address. */
 void find_member(const struct pass *pass, const struct value *pointer, word_t address,
                  enum member_test test, struct object *object)
 {
     const struct map *map = &pass->recording->map;
-    bool is_declared = pointer->type != MAP_NONE;
-    uint32_t type = is_declared ? pointer->type : object_type(map, object);
-    word_t at = is_declared ? pointer->typed_at : object->address;
+    struct site *site = pass_site(pass);
     if (!may_hold_struct(map, pointer, object))
         return;
-    struct object biased = *object;
-    descend(pass, type, at, pointer->anchor, address, test, object);
-    bool has_member = object->member != MAP_NONE;
-    if (has_member && object_holds(map, object, address, 1))
+    read_anchor(pass, pointer, address, test, object);
+    if (object->member == MAP_NONE)
         return;
-
-    /* It may also have added part of a local's offset in the frame to the index. */
-    bool is_split = has_member && !is_declared && object->call != NO_CALL && pointer->bias < 0 &&
-                    pointer->bias % (int)WORD == 0;
-    if (!is_split && (pointer->bias <= 0 || pointer->bias % BIAS_UNIT))
-        return;
-    descend(pass, type, at, pointer->anchor + (word_t)(signed_word_t)pointer->bias, address, test,
-            &biased);
-    if (is_split || biased.member != MAP_NONE)
-        *object = biased;
+    bool is_inside = object->member_address - object->address < object->size;
+    if (is_inside && object_holds(map, object, address, 1))
+        site->fitted_member = object->member + 1;
+    else if (!is_inside || (site->fitted_member != object->member + 1 &&
+                            is_in_rival(pass, pointer, address, object)))
+        object->member = MAP_NONE;
 }
 
+/* The start of one member may have been meant as the end of the one before it. */
 void narrow_pointer(struct pass *pass, struct value *pointer, word_t address, enum member_test test)
 {
     struct site *site = pass_site(pass);
@@ -136,7 +187,9 @@ void narrow_pointer(struct pass *pass, struct value *pointer, word_t address, en
         return;
     struct object object = *whole;
     find_member(pass, pointer, address, test, &object);
-    if (object.member == MAP_NONE || !object_holds(&pass->recording->map, &object, address, 1))
+    if (object.member == MAP_NONE || !object_holds(&pass->recording->map, &object, address, 1) ||
+        (test != MEMBER_TEXT && address == object.member_address &&
+         is_in_rival(pass, pointer, address - 1, &object)))
         return;
     const struct object *old = site->member ? object_at(pass, site->member) : NULL;
     if (!old || !is_same_object(old, &object) || old->member != object.member ||

@@ -1,27 +1,20 @@
 #include "lib/check/mentions.h"
 
-enum mention { AS_WORD, AS_MEMBER, WITH_MINUS };
-
-static bool index_has_minus(const char *at)
-{
-    for (int depth = 0; *at == '[' || (*at && depth); at++) {
-        depth += (*at == '[') - (*at == ']');
-        if (at[0] == '-' && at[1] != '>')
-            return true;
-    }
-    return false;
-}
-
-static bool mentions(const struct pass *pass, const char *name, enum mention how)
+static const char *line_of(const struct pass *pass)
 {
     const struct map_instruction *instruction = pass->step.instruction;
     const char *line = map_source_line(&pass->recording->map, instruction->file, instruction->line);
+    return line ? line : "";
+}
+
+static bool mentions(const struct pass *pass, const char *name, bool as_member)
+{
+    const char *line = line_of(pass);
     size_t length = strlen(name);
     bool is_member = false;
-    for (const char *at = line ? line : ""; *at;) {
+    for (const char *at = line; *at;) {
         size_t size = name_length(at);
-        if (size && size == length && is_member == (how == AS_MEMBER) &&
-            strncmp(at, name, size) == 0 && (how != WITH_MINUS || index_has_minus(at + size)))
+        if (size && size == length && is_member == as_member && strncmp(at, name, size) == 0)
             return true;
         if (*at != ' ')
             is_member = *at == '.' || (*at == '>' && at > line && at[-1] == '-');
@@ -32,15 +25,18 @@ static bool mentions(const struct pass *pass, const char *name, enum mention how
 
 bool line_mentions(const struct pass *pass, const char *name)
 {
-    return mentions(pass, name, AS_WORD);
+    return mentions(pass, name, false);
 }
 
 bool line_mentions_member(const struct pass *pass, const char *name)
 {
-    return mentions(pass, name, AS_MEMBER);
+    return mentions(pass, name, true);
 }
 
-bool line_subtracts_in_index(const struct pass *pass, const char *name)
+bool line_subtracts(const struct pass *pass)
 {
-    return mentions(pass, name, WITH_MINUS);
+    const char *at = line_of(pass);
+    while (*at && (at[0] != '-' || at[1] == '>'))
+        at++;
+    return *at;
 }

@@ -12,5 +12,5 @@ bool line_mentions(const struct pass *pass, const char *name);
 /* Whether it has the name behind a . or a ->. */
 bool line_mentions_member(const struct pass *pass, const char *name);
 
-/* Whether it has the name with an index like that of `a[i - 1]`. */
-bool line_subtracts_in_index(const struct pass *pass, const char *name);
+/* Whether it has a minus sign. */
+bool line_subtracts(const struct pass *pass);

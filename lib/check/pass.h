@@ -22,6 +22,8 @@ struct site {
     word_t key;              /* the place, in the frame or the program, that it made a pointer to */
     word_t offset;           /* of that in its variable */
     uint32_t object, member; /* the latest of each that it made */
+    uint32_t fitted_member;  /* 1 more than the row of a member that it has stayed in, or 0 */
+    bool has_fitted;         /* it has stayed in its object */
     uint32_t pointee;        /* the type that a pointer which it loads leads to */
     const struct routine *routine; /* that it calls */
     bool has_key, has_pointee, has_routine;

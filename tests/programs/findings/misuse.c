@@ -61,6 +61,16 @@ static int rows(void)
     return 0;
 }
 
+static int pair(void)
+{
+    struct {
+        int keys[2], values[2], count;
+    } table = {0};
+    for (int i = 0; i <= 2; i++)
+        table.keys[i] = table.values[i % 2]; /* pair */
+    return 0;
+}
+
 static int sized(void)
 {
     int count = 3;
@@ -163,6 +173,7 @@ int main(int argc, char **argv)
     TRY(literal);
     TRY(copied);
     TRY(rows);
+    TRY(pair);
     TRY(sized);
     TRY(reserved);
     TRY(block);
