@@ -23,6 +23,7 @@ struct bytes {
     size_t size;
 };
 
-/* x86 reads and writes at any alignment; these types tell the compiler so. */
-typedef uint16_t __attribute__((aligned(1), may_alias)) loose_u16;
-typedef uint32_t __attribute__((aligned(1), may_alias)) loose_u32;
+/* x86 reads and writes at any alignment; these types tell the compiler so. With the attributes in
+ * the other order, GCC for arm64 crashes where such a value becomes an argument. */
+typedef uint16_t __attribute__((may_alias, aligned(1))) loose_u16;
+typedef uint32_t __attribute__((may_alias, aligned(1))) loose_u32;

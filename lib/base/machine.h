@@ -27,7 +27,7 @@ typedef int64_t signed_word_t;
 #endif
 #endif
 
-typedef word_t __attribute__((aligned(1), may_alias)) loose_word; /* see bytes.h */
+typedef word_t __attribute__((may_alias, aligned(1))) loose_word; /* see bytes.h */
 
 #define WORD      (WORD_BITS / 8u)
 #define WORD_MAX  ((word_t)-1)
