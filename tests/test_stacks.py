@@ -6,7 +6,7 @@ from itertools import groupby
 
 import pytest
 
-from harness import ROOT, framewalk
+from harness import ROOT, framewalk, write
 from lab_runs import lab, play, values
 from stepper import PAGE_DOWN, PAGE_UP, UP, Stepper
 from test_pictures_svg import Diagram, texts
@@ -60,6 +60,37 @@ def test_switches_in_assembly(bits, level):
     expected = [(stack, calls) for pair in ((1, 2), (3, 4), (2, 1))
                 for calls in ("switch_to", "switch_to<task") for stack in pair]
     assert [turn for turn in turns(run) if turn[0]] == expected + [(5, "call_on")] * 2
+
+
+@pytest.mark.parametrize("bits, memory", [("-m32", "local"), ("-m32", "heap"), ("-m64", "heap"),
+                                          ("-m64", "global")])
+def test_mistakes_are_found_across_stacks(bits, memory):
+    source = PROGRAMS / "mistakes.c"
+    (run,) = play(source, bits, "--", memory)
+    marked = [(match[1], number) for number, line in enumerate(source.read_text().split("\n"), 1)
+              if (match := re.search(r"/\* ([a-z]+-[a-z-]+) \*/", line))]
+    assert [(finding["kind"], finding["line"]) for finding in run.findings] == marked
+    assert run.ending == ("exit", 0)
+    messages = " ".join(finding["message"] for finding in run.findings)
+    assert "`int lent` in lend," in messages and "`marks[1]`" in messages
+    assert "smash_both's return address" in messages
+    waiting = [stack["calls"] for stack in run.findings[0]["waiting"]]
+    assert waiting == [["lend_and_wait"]], "the stacks that were given back are gone"
+
+
+def test_a_switch_in_c_to_a_stack_just_below_leaves_what_lies_between(tmp_path):
+    source = write(tmp_path / "below.c", """
+        int main(void) {
+            char *stack = __builtin_malloc(4096), *top = stack + 4096;
+            int *between = __builtin_calloc(1, 4);
+            char *other = __builtin_malloc(4096) + 4096;
+            void *old;
+            __asm__ volatile("mov %%esp,%0; mov %1,%%esp; mov %2,%%esp; mov %0,%%esp"
+                             : "=&r"(old) : "r"(other), "r"(top));
+            return *between ? 1 : 0;
+        }""")
+    (run,) = play(source)
+    assert (run.kinds, run.ending) == ([], ("exit", 0))
 
 
 def test_the_log_says_where_each_stack_lies():

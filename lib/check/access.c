@@ -127,6 +127,8 @@ static void check_place(struct pass *pass, const struct map_access *access, stru
     else if (is_write && is_among_frames(pass, place->address, access->size) &&
              place->address + access->size > pass->top->lowest_save)
         check_overwrites(pass, place->address, place->address + access->size);
+    if (is_done && is_write && pass->stack)
+        check_waiting_overwrites(pass, place->address, place->address + access->size);
 }
 
 void find_place(struct pass *pass, const struct map_access *access, struct place *place)

@@ -37,6 +37,8 @@ void follow_stack_pointer(struct pass *pass)
     }
 
     /* Any other way down may be one to another stack, with live frames on it. */
+    if (running_stack(pass->recording, &pass->step.after.state) != pass->stack)
+        return;
     bool is_worked_out = transfer->from.place < GENERAL_REGISTERS && is_plain(pass->top);
     if (instruction->operation == OPERATION_ENTER)
         high -= WORD;

@@ -13,6 +13,10 @@
 static void check_changes(struct pass *pass)
 {
     FOR_EACH_EVENT (event, &pass->step) {
+        if (*event == TAG_CHANGES)
+            check_waiting_overwrites(pass, event_word(event), event_word(event) + PAGE_SIZE);
+        if (*event == TAG_UNMAP)
+            stacks_release(pass->recording, pass->step.number, event_word(event), PAGE_SIZE);
         if (*event != TAG_CHANGES || !is_among_frames(pass, event_word(event), PAGE_SIZE))
             continue;
         word_t low = 0, high = 0;

@@ -3,8 +3,9 @@
 static void check_word(struct pass *pass, struct finding finding, word_t low, word_t high)
 {
     struct recording *recording = pass->recording;
-    if (finding.address + WORD <= low || finding.address >= high ||
-        finding.address < pass->step.before.general[REG_SP] ||
+    bool is_popped = recording_call(recording, finding.call)->stack == pass->stack &&
+                     finding.address < pass->step.before.general[REG_SP];
+    if (finding.address + WORD <= low || finding.address >= high || is_popped ||
         !history_read(&recording->history, finding.step, finding.address, &finding.expected, WORD))
         return;
     finding.actual = history_word(&recording->history, finding.step + 1, finding.address);
@@ -15,7 +16,7 @@ static void check_word(struct pass *pass, struct finding finding, word_t low, wo
 static void check_frame(struct pass *pass, uint32_t level, word_t low, word_t high)
 {
     const struct live_frame *frame = live_frame_at(pass, level);
-    if (high <= frame->lowest_save)
+    if (high <= frame->lowest_save || frame->call->end <= pass_stamp(pass))
         return;
     struct finding finding = finding_for(pass, FINDING_RETURN_ADDRESS_OVERWRITTEN, frame);
     uint32_t cursor = 0;
@@ -40,6 +41,16 @@ void check_overwrites(struct pass *pass, word_t low, word_t high)
         if (live_frame_at(pass, (uint32_t)level)->call->cfa >= high)
             break;
     }
+}
+
+/* Any later stack that waits may have been given up, and its memory put to another use. */
+void check_waiting_overwrites(struct pass *pass, word_t low, word_t high)
+{
+    if (pass->stack == 0 || !is_on_stack(low))
+        return;
+    pass_trade_frames(pass);
+    check_overwrites(pass, low, high);
+    pass_trade_frames(pass);
 }
 
 static bool has_saved(const struct pass *pass, uint32_t level, unsigned reg)

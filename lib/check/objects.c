@@ -97,6 +97,7 @@ void block_end(struct pass *pass, uint32_t number)
     struct object *block = object_at(pass, number);
     block->ended = pass->step.number;
     shadow_fill(&pass->memory, block->address, block->size, BYTE_SET, 0);
+    stacks_release(pass->recording, pass->step.number, block->address, block->size);
 }
 
 uint32_t block_starting_at(const struct pass *pass, word_t address)

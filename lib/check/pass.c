@@ -71,6 +71,14 @@ const struct live_frame *live_frame_of(const struct pass *pass, uint32_t index)
     return frame && frame->index == index ? frame : NULL;
 }
 
+void pass_trade_frames(struct pass *pass)
+{
+    struct waiting *first = LIST_AT(&pass->waiting, struct waiting, 0), old = *first;
+    *first = (struct waiting){pass->frames, pass->saves};
+    pass->frames = old.frames;
+    pass->saves = old.saves;
+}
+
 static void switch_frames(struct pass *pass, uint32_t stack)
 {
     while (pass->waiting.count <= MAX(stack, pass->stack)) {

@@ -118,6 +118,9 @@ void pass_add_saves(struct pass *pass);
 void pass_end_calls(struct pass *pass);
 bool pass_begin_call(struct pass *pass); /* false if none began */
 
+/* Lets level_of and next_save look at stack 0 while that waits; and, called again, undoes that. */
+void pass_trade_frames(struct pass *pass);
+
 /* A finding about the step and one call's frame, which may be NULL. */
 struct finding finding_for(const struct pass *pass, enum finding_kind kind,
                            const struct live_frame *frame);

@@ -35,6 +35,7 @@ static const struct {
     {"ixpp", "clock_nanosleep"},
     {"o", "umask"},
     {"p", "brk time times uname sysinfo pipe set_thread_area set_tid_address"},
+    {"pixp", "futex"},
     {"pp", "gettimeofday nanosleep sigaltstack"},
     {"pu", "munmap getcwd rt_sigsuspend rt_sigpending"},
     {"pui", "madvise poll"},

@@ -69,3 +69,7 @@ struct pause stack_top(const struct recording *recording, uint32_t number, uint3
  * calls, and before the frame in which it lies. */
 uint32_t stack_containing(const struct recording *recording, uint32_t step,
                           const struct state *state, word_t address);
+
+/* A step has given this memory back. The stacks that wait in it end there, unless the program goes
+ * on with them all the same. */
+void stacks_release(struct recording *recording, uint32_t step, word_t address, word_t size);
