@@ -283,6 +283,14 @@ def test_a_page_reaches_and_opens_at_a_distant_finding(browser, recorded):
     assert path.stat().st_size <= 5_000_000
 
 
+def test_an_access_out_of_bounds_marks_the_array_and_its_neighbour(browser, recorded, bits):
+    path, log = recorded("off-by-one", bits)
+    (_, frame) = frames(browser.open(path, f"#step={of_type(log, 'finding')[0]['n'] + 1}"))
+    tags = {row["label"]: row["tag"] for row in frame["rows"]}
+    assert (tags["int total"], tags["int i"]) == ("written out of bounds", "")
+    assert tags["int squares[6]"] == "bounds broken"
+
+
 def test_a_longer_run_says_what_is_left_out(browser, recorded):
     program = PROGRAMS / "long.c", "-DCOUNT=320", "-DDEPTH=30"
     path, log = recorded(*program, "--at", "50", show="summary")

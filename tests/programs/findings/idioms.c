@@ -87,6 +87,10 @@ static int structs(void)
     int total = container_of(link, struct item, link)->weight + copy.weight;
     for (size_t i = 0; i < sizeof item.tag + 2; i++)
         total += ((unsigned char *)&item)[i];
+    struct item stored[3];
+    FILE *file = fmemopen(&item, sizeof item, "r");
+    total += fread(stored, sizeof item, 3, file) && stored[0].tag[0];
+    fclose(file);
     struct flexible *flexible = malloc(sizeof *flexible + 3 * sizeof(int));
     struct hack *hack = malloc(sizeof *hack + 20);
     for (int i = 0; i < 3; i++)
