@@ -41,7 +41,7 @@ def test_values_are_shown_by_type(bits, compiler):
         "both": "{number = 65, bytes = {65 'A', 0 '\\0', 0 '\\0', 0 '\\0'}}",
         "bits": "{small = 5, minus = -2}", "function": "-> twice",
         "member": "-> corners[2].y in .bss", "element": "-> grid[1][1] in look",
-        "nothing": "NULL", "block": "-> the heap", "outer": "-> mine in main", "never": "",
+        "nothing": "NULL", "block": "-> heap block 1", "outer": "-> mine in main", "never": "",
     }
     assert {name: values.get(name) for name in expected} == expected
     assert slots["never"]["written"] is False

@@ -7,6 +7,7 @@
 #include "lib/check/library.h"
 #include "lib/check/threads.h"
 #include "lib/check/uses.h"
+#include "lib/record/blocks.h"
 #include "lib/record/replay.h"
 
 /* What a library or an opaque instruction changed on the stack. */
@@ -193,6 +194,7 @@ void check_recording(struct recording *recording)
             check_step(&pass);
         }
     }
+    blocks_finish(recording);
     if (recording->outcome.ending == ENDED_BY_FAULT && recording->cut != CUT_BY_EXCERPT)
         report_fault(recording, &pass.crash);
 }

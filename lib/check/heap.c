@@ -1,6 +1,6 @@
 #include "lib/check/heap.h"
 
-#define NOTED_OF_COPY 1024u /* bytes: more than any view shows as one value */
+#include "lib/record/blocks.h"
 
 /* A pointer of unknown origin may be a block that the library made for itself, unless it leads to
  * the stack or into the program's file. */
@@ -26,9 +26,13 @@ uint32_t heap_allocate(struct pass *pass, word_t address, word_t size, enum byte
 {
     shadow_fill(&pass->memory, address, size, state, pass_stamp(pass));
     if (state == BYTE_SET)
-        written_note(pass->recording, address, MIN(size, NOTED_OF_COPY), WRITTEN_YES,
+        written_note(pass->recording, address, MIN(size, BLOCK_NOTED), WRITTEN_YES,
                      pass_stamp(pass));
-    return block_add(pass, address, size);
+    uint32_t block = block_add(pass, address, size);
+    if (block)
+        blocks_add(pass->recording, block - FIRST_OBJECT);
+    blocks_fill(pass->recording, pass->step.number, state == BYTE_SET ? size : 0);
+    return block;
 }
 
 /* What is unset loses the read that first fetched it: the next read of the copy is the first. */
@@ -42,7 +46,7 @@ void library_copies(struct pass *pass, word_t to, word_t from, word_t size)
         struct value value;
         shadow_load(&pass->memory, from + at, (unsigned)count, &value);
         value.made = value.unset ? 0 : value.made;
-        if (at < NOTED_OF_COPY &&
+        if (at < BLOCK_NOTED &&
             (value.unset || shadow_span(&pass->memory, to + at, count, true) < count))
             for (word_t i = 0; i < count; i++)
                 written_note(pass->recording, to + at + i, 1,
@@ -58,15 +62,30 @@ uint32_t heap_resize(struct pass *pass, uint32_t old, word_t address, word_t siz
     word_t kept = MIN(block->size, size);
     if (block->address == address) {
         shadow_fill(&pass->memory, address + kept, size - kept, BYTE_UNSET, 0);
-        written_note(pass->recording, address + kept, MIN(size - kept, NOTED_OF_COPY), WRITTEN_NO,
+        written_note(pass->recording, address + kept, MIN(size - kept, BLOCK_NOTED), WRITTEN_NO,
                      pass_stamp(pass));
         block->size = size;
+        block->born = pass->step.number;
+        blocks_resize(pass->recording, old - FIRST_OBJECT);
         return old;
     }
     uint32_t moved = heap_allocate(pass, address, size, BYTE_UNSET);
     library_copies(pass, address, block->address, kept);
+    blocks_fill(pass->recording, pass->step.number, kept);
     block_end(pass, old);
     return moved;
+}
+
+void heap_keep_start(struct pass *pass, uint32_t block, void (*follow)(struct pass *pass))
+{
+    struct value kept[4];
+    const struct object *object = object_at(pass, block);
+    word_t count = MIN(COUNT_OF(kept), object->size / WORD);
+    for (word_t i = 0; i < count; i++)
+        shadow_load(&pass->memory, object->address + i * WORD, WORD, &kept[i]);
+    follow(pass);
+    for (word_t i = 0; i < count; i++)
+        shadow_store(&pass->memory, object->address + i * WORD, WORD, &kept[i]);
 }
 
 void heap_follow_line(struct pass *pass, const struct argument *line, const struct argument *room,
@@ -87,4 +106,5 @@ void heap_follow_line(struct pass *pass, const struct argument *line, const stru
     library_writes(pass, line, WORD);
     shadow_store(&pass->memory, line->word, WORD, &pointer);
     count_as_written(pass, address, length + 1, WRITTEN_YES);
+    blocks_fill(pass->recording, pass->step.number, length + 1);
 }

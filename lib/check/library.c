@@ -203,7 +203,10 @@ static bool follow_routine(struct library_call *call)
     }
     for (unsigned i = 0; letters[i]; i++)
         is_understood &= follow_reading(call, letters[i], &call->arguments[i]);
-    follow_changes(call->pass);
+    if (call->freed && call->routine->result == RETURNS_RESIZED)
+        heap_keep_start(call->pass, call->freed, follow_changes);
+    else
+        follow_changes(call->pass);
     for (unsigned i = 0; letters[i]; i++)
         is_understood &= follow_writing(call, letters[i], &call->arguments[i]);
     return is_understood;

@@ -1,5 +1,6 @@
 #include "lib/explain/names.h"
 
+#include "lib/explain/block.h"
 #include "lib/explain/first_stack.h"
 #include "lib/explain/signal_parts.h"
 #include "lib/explain/trampoline.h"
@@ -143,7 +144,10 @@ bool add_target_name(struct text *text, const struct moment *moment, word_t addr
     } else if (section && !map_instruction_at(map, address) && !map_symbol_at(map, address)) {
         add_map_string(text, map, section->name);
     } else {
-        return add_code_name(text, moment->recording, address, false);
+        const struct block *block = block_at(moment, address);
+        if (!block)
+            return add_code_name(text, moment->recording, address, false);
+        add_block_name(text, moment, block, address);
     }
     return true;
 }

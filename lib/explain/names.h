@@ -21,8 +21,8 @@ bool add_source_position(struct text *text, const struct map *map,
 bool add_source_line(struct text *text, const struct map *map,
                      const struct map_instruction *instruction, size_t most);
 
-/* What a pointer points to: "y in main", "table[3]", "zip1 in .data", "compare", "the heap", "dead
- * stack". False, and nothing added, where nothing is there. */
+/* What a pointer points to: "y in main", "table[3]", "zip1 in .data", "compare", "heap block 2",
+ * "dead stack". False, and nothing added, where nothing is there. */
 bool add_target_name(struct text *text, const struct moment *moment, word_t address);
 
 /* The instruction at `pc`, a trampoline's included, or else its first bytes. Returns its length,

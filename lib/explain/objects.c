@@ -2,6 +2,7 @@
 
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
+#include "lib/record/blocks.h"
 #include "lib/record/step.h"
 #include "lib/record/variables.h"
 

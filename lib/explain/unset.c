@@ -4,6 +4,7 @@
 #include "lib/explain/narration.h"
 #include "lib/explain/objects.h"
 #include "lib/explain/value.h"
+#include "lib/record/blocks.h"
 
 #define CALL_RANGE 2000u /* own steps to look back for the call that spoiled something */
 

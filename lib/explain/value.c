@@ -4,7 +4,6 @@
 #include "lib/record/written.h"
 
 #define TEXT_LIMIT    200u /* roughly, for one value */
-#define BYTES_LIMIT   512u /* read of one value */
 #define STRING_LIMIT  40u  /* shown behind a char pointer */
 #define SHORTEST_TEXT 3u   /* that untyped bytes are taken for */
 #define NESTING_LIMIT 8u
@@ -19,6 +18,7 @@ struct printer {
     const bool *is_unset;       /* for each of them; NULL if all count as set */
     size_t limit;               /* of the text; above TEXT_LIMIT it is broken into lines */
     unsigned nesting;
+    bool is_array; /* the outermost type is that of its elements */
 };
 
 static void print(struct printer *printer, uint32_t index, const uint8_t *bytes, uint32_t size);
@@ -249,7 +249,11 @@ static void print_member(struct printer *printer, const struct map_member *membe
         text_add(printer->text, " = ");
     }
     if (!member->bits) {
-        print(printer, member->type, bytes + member->value / 8, type->size);
+        /* A flexible array has what is left of a block. */
+        bytes += member->value / 8;
+        bool is_rest = is_variable_length(type) && printer->nesting == 1;
+        print(printer, member->type, bytes,
+              is_rest ? (uint32_t)(printer->end - bytes) : type->size);
         return;
     }
     uint64_t raw = 0;
@@ -286,6 +290,8 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
     static const struct map_type unknown = {.kind = TYPE_OPAQUE};
     const struct map_type *type =
         index == MAP_NONE ? &unknown : &printer->map->types[innermost_row(printer->map, index)];
+    const struct map_type array = {.kind = TYPE_ARRAY, .element = index};
+    type = printer->is_array && !printer->nesting ? &array : type;
     bool is_read = size <= (size_t)(printer->end - bytes);
     bool has_elements = type->kind == TYPE_ARRAY && type->element != MAP_NONE &&
                         printer->map->types[type->element].size;
@@ -336,22 +342,28 @@ void add_value(struct text *text, const struct moment *moment, uint32_t type, co
 void add_value_at(struct text *text, const struct moment *moment, uint32_t type, word_t address,
                   uint32_t size)
 {
-    uint8_t bytes[BYTES_LIMIT];
-    uint32_t read = MIN(size, BYTES_LIMIT);
+    add_marked_value(text, moment, type, false, address, size, NULL);
+}
+
+void add_marked_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
+                      word_t address, uint32_t size, const bool *unset)
+{
+    uint8_t bytes[VALUE_BYTES];
+    uint32_t read = MIN(size, VALUE_BYTES);
     history_read(&moment->recording->history, moment->step, address, bytes, read);
-    add_printed(text, (struct printer){.moment = moment, .start = bytes, bytes + read}, type, size);
+    add_printed(text,
+                (struct printer){
+                    .moment = moment, .start = bytes, bytes + read, unset, .is_array = is_array},
+                type, size);
 }
 
 void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
                      word_t address, uint32_t size)
 {
-    uint8_t bytes[BYTES_LIMIT];
-    bool unset[BYTES_LIMIT];
-    uint32_t read = MIN(size, BYTES_LIMIT);
-    history_read(&moment->recording->history, moment->step, address, bytes, read);
-    written_find_unset(moment->recording, moment->step, birth, address, read, unset);
-    add_printed(text, (struct printer){.moment = moment, .start = bytes, bytes + read, unset}, type,
-                size);
+    bool unset[VALUE_BYTES];
+    written_find_unset(moment->recording, moment->step, birth, address, MIN(size, VALUE_BYTES),
+                       unset);
+    add_marked_value(text, moment, type, false, address, size, unset);
 }
 
 void add_whole_value(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
@@ -367,7 +379,8 @@ void add_whole_value(struct text *text, const struct moment *moment, uint32_t bi
                               room->bytes + read,
                               room->unset,
                               text->capacity / 2,
-                              0};
+                              0,
+                              false};
     print(&printer, type, room->bytes, size);
 }
 

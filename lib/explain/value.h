@@ -6,6 +6,8 @@
 #include "lib/explain/float.h"
 #include "lib/explain/frame.h"
 
+#define VALUE_BYTES 512u /* read of one value */
+
 /* `size` is the value's own, which for a VLA the type does not give. `type` may be MAP_NONE. */
 void add_value_at(struct text *text, const struct moment *moment, uint32_t type, word_t address,
                   uint32_t size);
@@ -24,6 +26,10 @@ struct value_room {
 };
 void add_whole_value(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
                      word_t address, uint32_t size, struct value_room *room);
+
+/* The same where `unset` tells that of each byte that is read. It may be an array of `type`. */
+void add_marked_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
+                      word_t address, uint32_t size, const bool *unset);
 
 void add_global_value(struct text *text, const struct moment *moment,
                       const struct map_global *global);

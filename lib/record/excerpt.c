@@ -1,10 +1,12 @@
 #include "lib/record/excerpt.h"
 
 #include "lib/format/trap.h"
+#include "lib/record/blocks.h"
 #include "lib/record/step.h"
 
-#define TEXT_REACH  64u  /* a view may quote the text behind any pointer, */
-#define VALUE_REACH 512u /* and show a value by its type where the memory is the program's */
+#define TEXT_REACH  64u         /* a view may quote the text behind any pointer, */
+#define VALUE_REACH 512u        /* and show a value by its type where the memory is the program's */
+#define BLOCK_REACH (16u << 20) /* and any part of a block of the heap */
 #define ALL_LINES   UINT64_MAX
 
 _Static_assert(PAGE_SIZE / LINE_SIZE == 64, "a page's reached lines are one bit each");
@@ -92,6 +94,11 @@ static const uint8_t *find_reach(const struct recording *recording, uint32_t ste
     reach_range(&search, recording->code.low, recording->code.size + TEXT_REACH);
     for (uint32_t i = 0; i < map_count(map, MAP_GLOBALS); i++)
         reach_range(&search, map->base + map->globals[i].place, map->globals[i].size);
+    for (uint32_t i = 0; i < recording->blocks.count; i++) {
+        const struct object *block = &LIST_AT(&recording->blocks, struct block, i)->object;
+        if (block->born < steps)
+            reach_range(&search, block->address, MIN(block->size, BLOCK_REACH));
+    }
 
     struct step step = {.instruction = &nothing, .after = states_begin(&recording->states)};
     step.events = step.after.next;

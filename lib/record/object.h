@@ -17,7 +17,7 @@ struct object {
     word_t address, size;
     uint32_t row;  /* of a variable or a global in the map; of a whole block among the objects */
     uint32_t call; /* whose frame it is in; else NO_CALL */
-    uint32_t born, ended; /* the steps that made a block and freed it; else NO_STEP */
+    uint32_t born, ended; /* the steps that made or resized a block, and freed it; else NO_STEP */
 
     /* The same pointer may have been made as the end of what lies below: `&table[COUNT]`. */
     bool may_be_an_end;

@@ -9,15 +9,3 @@ const char *recording_range_name(const struct recording *recording, word_t addre
             return ranges[i].name;
     return NULL;
 }
-
-const struct object *recording_block_at(const struct recording *recording, uint32_t state,
-                                        word_t address)
-{
-    for (uint32_t i = recording->objects.count; i-- > 0;) {
-        const struct object *object = LIST_AT(&recording->objects, struct object, i);
-        if (object->kind == OBJECT_BLOCK && object->member == MAP_NONE && object->born < state &&
-            address - object->address < object->size)
-            return object;
-    }
-    return NULL;
-}

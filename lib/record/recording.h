@@ -89,16 +89,14 @@ struct recording {
     /* Filled in by lib/check/. */
     struct findings findings;
     struct list objects;  /* of struct object */
+    struct list blocks;   /* of struct block */
+    uint32_t allocations; /* how many of those are no resizing */
     struct history notes; /* see written.h */
     uint32_t checked;     /* steps; fewer than there are if memory ran out */
 };
 
 /* What `address` is or last was part of: "libc.so.6", "the heap"; NULL for nothing. */
 const char *recording_range_name(const struct recording *recording, word_t address);
-
-/* The latest block of the heap, up to a state, that `address` is in. It may have been freed. */
-const struct object *recording_block_at(const struct recording *recording, uint32_t state,
-                                        word_t address);
 
 static inline struct call *recording_call(const struct recording *recording, uint32_t index)
 {

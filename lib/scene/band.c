@@ -226,6 +226,19 @@ struct row global_row(const struct band *band, const struct map_global *global)
                                    .type = global->type, .global = global});
 }
 
+struct row field_row(const struct band *band, const struct field *field)
+{
+    struct row row = with_stamp(
+        (struct row){ROW_FIELD, band, field->address, field->size,
+                     .type = field->form == FIELD_ONE ? field->type : MAP_NONE, .field = *field});
+    /* An allocator's own writes are no part of the block's life. */
+    row.stamp = field->is_unset ? 0 : row.stamp;
+    row.marks &=
+        ~(mark_if(field->is_unset, MARK_CHANGED) | MARK_STACK_POINTER | MARK_FRAME_POINTER);
+    row.marks |= mark_if(field->is_unset, MARK_UNWRITTEN);
+    return row;
+}
+
 struct row dead_row(const struct band *band, word_t address, uint32_t size, uint32_t type)
 {
     return with_stamp((struct row){ROW_DEAD, band, address, size, .type = type});

@@ -3,6 +3,7 @@
  * and words.h says what is written on it. */
 #pragma once
 
+#include "lib/explain/field.h"
 #include "lib/explain/held.h"
 #include "lib/explain/slot.h"
 #include "lib/explain/trap.h"
@@ -10,6 +11,7 @@
 enum row_kind {
     ROW_SLOT,
     ROW_GLOBAL,
+    ROW_FIELD,   /* of a block of the heap */
     ROW_DEAD,    /* bytes of the stack that no frame owns any more */
     ROW_HELD,    /* a value in a register */
     ROW_TRAP,    /* a word on the kernel's stack, which has no history, and so no size */
@@ -50,6 +52,7 @@ struct row {
     union {
         struct slot slot;
         const struct map_global *global;
+        struct field field;
         struct held held;
         struct trap_word trap;
         struct {
@@ -71,6 +74,7 @@ enum band_kind {
     BAND_REGISTERS,
     BAND_SECTION,
     BAND_TRAP,
+    BAND_BLOCK,
 };
 
 struct band {
@@ -106,6 +110,7 @@ const struct band *kept_band(const struct frame *frame);
 void forget_bands(void);
 
 struct row global_row(const struct band *band, const struct map_global *global);
+struct row field_row(const struct band *band, const struct field *field);
 struct row dead_row(const struct band *band, word_t address, uint32_t size, uint32_t type);
 
 /* The dead bytes that the next instruction reads, a word at most; its size is 0 if there are none.

@@ -19,8 +19,9 @@ static const struct map *map_of(const struct band *band)
 const char *row_kind_name(const struct row *row)
 {
     static const char *const names[] = {
-        [ROW_GLOBAL] = "global", [ROW_DEAD] = "dead",     [ROW_HELD] = "held",
-        [ROW_TRAP] = "trap",     [ROW_REMARK] = "remark", [ROW_HEADING] = "heading"};
+        [ROW_GLOBAL] = "global",  [ROW_FIELD] = "field", [ROW_DEAD] = "dead",
+        [ROW_HELD] = "held",      [ROW_TRAP] = "trap",   [ROW_REMARK] = "remark",
+        [ROW_HEADING] = "heading"};
     return row->kind == ROW_SLOT ? slot_kind_name(row->slot.kind) : names[row->kind];
 }
 
@@ -65,6 +66,12 @@ static void add_trap_meaning(struct text *text, const struct row *row)
         text_printf(text, " (%s)", row->trap.note);
 }
 
+static void add_field_meaning(struct text *text, const struct row *row)
+{
+    text_printf(text, "%s%s", row->field.label, *row->field.label ? " = " : "");
+    field_value(text, row->band->moment, &row->field);
+}
+
 void row_meaning(struct text *text, const struct row *row)
 {
     if (row->kind == ROW_SLOT)
@@ -75,6 +82,8 @@ void row_meaning(struct text *text, const struct row *row)
         add_global(text, row->band->moment, row->global);
     else if (row->kind == ROW_TRAP)
         add_trap_meaning(text, row);
+    else if (row->kind == ROW_FIELD)
+        add_field_meaning(text, row);
     else if (row->kind == ROW_DEAD)
         text_add(text, "dead stack, which the next call may write over");
 }
@@ -116,6 +125,8 @@ void row_label(struct text *text, const struct row *row)
         add_declaration(text, map, row->type, row->global->name);
     else if (row->kind == ROW_TRAP)
         text_add(text, row->trap.name);
+    else if (row->kind == ROW_FIELD)
+        add_field_name(text, row->band->moment, &row->field);
     else if (row->kind == ROW_HELD && row->held.variable)
         add_declaration(text, map, row->held.variable->type, row->held.variable->name);
     else if (has_box(row))
@@ -197,6 +208,8 @@ bool row_value(struct text *text, const struct row *row)
         held_value(value, &row->band->frame, &row->held);
     else if (row->kind == ROW_TRAP)
         add_trap_value(value, row);
+    else if (row->kind == ROW_FIELD)
+        field_value(value, row->band->moment, &row->field);
     else if (has_box(row))
         add_value_at(value, row->band->moment, row->type, row->address, row->size);
     else if (row->kind == ROW_HEADING)

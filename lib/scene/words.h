@@ -6,7 +6,7 @@
 
 #define WORDS_SIZE 512 /* room for any one of them */
 
-/* A slot's kind, or "global", "dead", "held", "trap", "remark" or "heading". */
+/* A slot's kind, or "global", "field", "dead", "held", "trap", "remark" or "heading". */
 const char *row_kind_name(const struct row *row);
 
 void row_tag(struct text *text, const struct row *row);     /* "ebp,esp" */

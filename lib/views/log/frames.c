@@ -41,9 +41,7 @@ static void print_held(const struct row *row)
     print_wrapped(head->string, meaning->string);
 }
 
-/* One line: some of a row's bytes, with the little-endian number that they are if it is `spelled`.
- */
-static void print_part(const struct row *row, uint32_t offset, bool is_spelled, const char *meaning)
+void print_part(const struct row *row, uint32_t offset, bool is_spelled, const char *meaning)
 {
     const struct moment *moment = row->band->moment;
     struct row part = row_part(row, offset, is_spelled ? MIN(row->size - offset, WORD) : row->size);

@@ -10,6 +10,7 @@
 #include "lib/explain/system_call.h"
 #include "lib/explain/timeline.h"
 #include "lib/explain/value.h"
+#include "lib/scene/heap.h"
 #include "lib/views/log/parts.h"
 
 #define JSON_FORMAT 1
@@ -227,6 +228,39 @@ static void add_frames(const struct moment *moment, unsigned limit)
     print("]");
 }
 
+static void add_block(const struct moment *moment, const struct heap_node *node)
+{
+    const struct object *block = &node->block->object;
+    bool is_freed = block_is_freed(node->block, moment->step);
+    TEXT(text, 800);
+    print("{\"number\":%u", node->block->number);
+    json_address("address", block->address);
+    print(",\"size\":%" PRIuWORD ",\"freed\":%s", block->size, is_freed ? "true" : "false");
+    if (!is_freed)
+        block_value(text, moment, node);
+    json_string("value", is_freed ? "freed" : text->string);
+    text_truncate(text, 0);
+    if (block_type(text, &recording->map, node))
+        json_string("type", text->string);
+    json_position(&recording->map, step_instruction(recording, block->born));
+    print("}");
+}
+
+/* See heap_scene_build for `only`. */
+static void json_heap(const struct moment *moment, const struct frame *only)
+{
+    static struct heap_scene scene;
+    heap_scene_build(&scene, moment, only, HEAP_BLOCKS);
+    print(",\"heap\":[");
+    for (int i = 0, count = 0; i < scene.box_count; i++) {
+        if (!scene.boxes[i].node)
+            continue;
+        text_add(log_out, count++ ? "," : "");
+        add_block(moment, scene.boxes[i].node);
+    }
+    print("],\"heap_folded\":%u", scene.folded);
+}
+
 static void on_picture(const struct moment *moment, unsigned reasons)
 {
     static const char *const names[] = {"first-call", "deepest", "chosen", "end"};
@@ -236,6 +270,9 @@ static void on_picture(const struct moment *moment, unsigned reasons)
         begin_record("stack");
         print(",\"reason\":\"%s\",\"n\":%u", names[i], moment->step);
         add_frames(moment, 1u << i == PICTURE_FIRST_CALL ? 1 : FRAME_LIMIT);
+        struct frame frame;
+        json_heap(moment,
+                  reasons == PICTURE_FIRST_CALL && frame_innermost(&frame, moment) ? &frame : NULL);
         end_record();
     }
 }
@@ -299,6 +336,7 @@ static void on_finding(const struct finding *finding)
         moment_at(&moment, recording, finding_moment(finding));
         print(",\"n\":%u", finding->step);
         add_frames(&moment, 1);
+        json_heap(&moment, NULL);
     }
     end_record();
 }

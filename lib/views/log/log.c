@@ -4,16 +4,16 @@
 #include "lib/views/log/parts.h"
 
 /* Blocks of different kinds have an empty line between them. */
-enum block { BLOCK_OTHER, BLOCK_OUTPUT, BLOCK_STEPS, BLOCK_TRAPS };
+enum block_kind { BLOCK_OTHER, BLOCK_OUTPUT, BLOCK_STEPS, BLOCK_TRAPS };
 
 static struct {
     const struct recording *recording;
     const struct options *options;
-    enum block block;
+    enum block_kind block;
     uint32_t line_start; /* output from here on is an unfinished line */
 } shown;
 
-static void begin_block(enum block block)
+static void begin_block(enum block_kind block)
 {
     if (block == BLOCK_OTHER || block != shown.block)
         print("\n");
@@ -106,6 +106,7 @@ static void on_picture(const struct moment *moment, unsigned reasons)
         print_frame(&frame, shown.options->intel);
     else
         print_whole_stack(moment, reasons);
+    print_heap(moment, is_first_call && reasons == PICTURE_FIRST_CALL ? &frame : NULL);
     if (has_frame) {
         print("\n");
         print_chain(moment);
@@ -141,6 +142,7 @@ static void print_finding_frames(const struct finding *finding, const struct mom
         print_titled_frame(&concerned);
     print_titled_frame(&frame);
     print_alarming_globals(moment);
+    print_heap(moment, NULL);
     print("\n");
     print_chain(moment);
 }

@@ -1,8 +1,8 @@
 /* A recording as a log, and the parts that it is put together from. */
 #pragma once
 
-#include "lib/explain/frame.h"
 #include "lib/format/options.h"
+#include "lib/scene/band.h"
 
 /* log.c and json.c: text for people, or JSON Lines for programs. docs/log.md and docs/json.md
  * describe them. `chosen` is the one moment to draw, or NO_STEP for the usual ones. */
@@ -38,6 +38,9 @@ void print_alarming_globals(const struct moment *moment); /* in or beside an acc
 /* frames.c */
 void print_frame_title(const struct frame *frame);
 
+/* One line: some of a row's bytes, with the little-endian number that they are if it is spelled. */
+void print_part(const struct row *row, uint32_t offset, bool is_spelled, const char *meaning);
+
 /* A frame's registers and slots. */
 void print_frame(const struct frame *frame, bool intel);
 
@@ -51,6 +54,9 @@ void print_trap_frame(const struct moment *moment, bool is_brief);
 void print_calls(const struct moment *moment);
 
 void print_chain(const struct moment *moment);
+
+/* heap.c. See heap_scene_build for `only`. */
+void print_heap(const struct moment *moment, const struct frame *only);
 
 /* steps.c. Its source line if that is new, the instruction, what it changed, and a sentence. */
 void print_step(const struct moment *moment, bool intel);

@@ -1,0 +1,188 @@
+#include "lib/scene/heap.h"
+
+#include "lib/explain/narration.h"
+#include "lib/scene/fold.h"
+#include "lib/scene/heap_tree.h"
+#include "lib/scene/words.h"
+
+#define HOLDERS_NAMED 4u
+
+static struct heap_tree tree;
+static int8_t box_of[HEAP_NODES];
+
+static int add_box(struct heap_scene *scene, uint16_t node, int parent)
+{
+    struct box *box = &scene->boxes[scene->box_count];
+    *box = (struct box){
+        {BAND_BLOCK, scene->heap.search.moment, scene->rows + scene->row_count, .count = 0},
+        .parent = parent,
+        .is_successor = is_successor(&tree, node)};
+    return scene->box_count++;
+}
+
+static void fill_box(struct heap_scene *scene, struct box *box, const struct heap_node *node)
+{
+    struct field fields[FIELD_LIMIT];
+    box->node = node;
+    box->band.base = node->block->object.address;
+    box->band.count = block_fields(box->band.moment, node, fields);
+    for (uint32_t i = 0; i < box->band.count; i++)
+        scene->rows[scene->row_count++] = field_row(&box->band, &fields[i]);
+}
+
+/* All that is hidden right under one box shares a fold. */
+static int fold_under(struct heap_scene *scene, uint16_t node, int parent)
+{
+    if (parent != NO_BOX && !scene->boxes[parent].node)
+        return parent;
+    for (int i = parent + 1; i < scene->box_count; i++)
+        if (scene->boxes[i].parent == parent && !scene->boxes[i].node)
+            return i;
+    return add_box(scene, node, parent);
+}
+
+static void add_boxes(struct heap_scene *scene)
+{
+    for (uint32_t i = 0; i < tree.count; i++) {
+        uint16_t node = tree.order[i];
+        const struct branch *branch = &tree.branches[node];
+        int parent = branch->parent == NO_NODE ? NO_BOX : box_of[branch->parent];
+        int box = (branch->is_hidden ? fold_under : add_box)(scene, node, parent);
+        box_of[node] = (int8_t)box;
+        scene->boxes[box].folded += branch->is_hidden;
+        scene->folded += branch->is_hidden;
+        if (!branch->is_hidden)
+            fill_box(scene, &scene->boxes[box], &scene->heap.nodes[node]);
+    }
+}
+
+static const struct row *row_in(const struct heap_scene *scene, int box, word_t address)
+{
+    return box == NO_BOX
+               ? NULL
+               : row_at(scene->boxes[box].band.rows, scene->boxes[box].band.count, address);
+}
+
+static bool is_fold(const struct heap_scene *scene, int box)
+{
+    return box != NO_BOX && !scene->boxes[box].node;
+}
+
+/* Of a fold's pointers, only those that carry the tree on are drawn. */
+static void add_arrow(struct heap_scene *scene, const struct heap_link *link)
+{
+    const struct pointer *pointer = &link->pointer;
+    struct heap_arrow arrow = {pointer, link->from == NO_NODE ? NO_BOX : box_of[link->from],
+                               link->to == NO_NODE ? NO_BOX : box_of[link->to], NULL, NULL};
+    if (!pointer->holder || scene->arrow_count == HEAP_ARROWS ||
+        (is_fold(scene, arrow.from) &&
+         (arrow.to == NO_BOX || scene->boxes[arrow.to].parent != arrow.from)))
+        return;
+    arrow.from_row = row_in(scene, arrow.from, pointer->holder);
+    if (arrow.to != NO_BOX && pointer->target != scene->heap.nodes[link->to].block->object.address)
+        arrow.to_row = row_in(scene, arrow.to, pointer->target);
+    for (const struct heap_arrow *old = scene->arrows; old < scene->arrows + scene->arrow_count;
+         old++)
+        if (old->from == arrow.from && old->to == arrow.to && old->from_row == arrow.from_row &&
+            (arrow.from != NO_BOX ||
+             (is_fold(scene, arrow.to) && pointer->holder - old->pointer->holder < PAGE_SIZE)))
+            return;
+    scene->arrows[scene->arrow_count++] = arrow;
+}
+
+static void add_frames(struct heap *heap, const struct moment *moment)
+{
+    struct shown shown;
+    for (shown_begin(&shown, moment, MOST_BUDGET); shown_next_stack(&shown);)
+        while (shown_next_frame(&shown))
+            heap_add_frame(heap, &shown.frame);
+}
+
+void heap_scene_build(struct heap_scene *scene, const struct moment *moment,
+                      const struct frame *only, unsigned most)
+{
+    struct heap *heap = &scene->heap;
+    scene->box_count = scene->arrow_count = 0;
+    scene->row_count = scene->folded = 0;
+    if (!moment->recording->blocks.count)
+        return;
+    heap_begin(heap, moment);
+    if (only)
+        heap_add_frame(heap, only);
+    else
+        add_frames(heap, moment);
+    heap_finish(heap);
+    heap_tree_build(&tree, heap, most);
+    add_boxes(scene);
+    for (uint32_t i = 0; i < heap->root_count; i++)
+        add_arrow(scene, &heap->links[i]);
+    for (uint32_t i = 0; i < tree.count; i++)
+        FOR_EACH_LINK (link, heap, tree.order[i])
+            add_arrow(scene, link);
+}
+
+bool heap_scene_joins(const struct heap_scene *scene, word_t address, word_t size)
+{
+    for (const struct heap_arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
+         arrow++)
+        if ((arrow->from == NO_BOX && arrow->pointer->holder - address < size) ||
+            (arrow->to == NO_BOX && arrow->pointer->target - address < size))
+            return true;
+    return false;
+}
+
+void box_title(struct text *text, const struct heap_scene *scene, const struct box *box)
+{
+    if (!box->node) {
+        text_printf(text, "%s%u more block%s", scene->heap.is_cut ? "at least " : "", box->folded,
+                    box->folded == 1 ? "" : "s");
+        return;
+    }
+    word_t size = box->node->block->object.size;
+    text_printf(text, "block %u: ", box->node->block->number);
+    if (!block_type(text, &box->band.moment->recording->map, box->node))
+        text_printf(text, "%" PRIuWORD " byte%s", size, size == 1 ? "" : "s");
+}
+
+/* Cuts the text at the first `mark` from `start` on. */
+static void cut_at(struct text *text, size_t start, const char *mark)
+{
+    for (size_t i = start; i < text->length; i++)
+        if (strncmp(text->string + i, mark, strlen(mark)) == 0)
+            text_truncate(text, i);
+}
+
+bool box_holders(struct text *text, const struct heap_scene *scene, const struct box *box,
+                 bool is_short)
+{
+    const struct heap *heap = &scene->heap;
+    bool has_register = false;
+    for (uint32_t i = 0, count = 0; i < heap->root_count && count <= HOLDERS_NAMED; i++) {
+        const struct pointer *pointer = &heap->links[i].pointer;
+        if (&heap->nodes[heap->links[i].to] != box->node)
+            continue;
+        text_add(text, count ? ", " : "");
+        size_t start = text->length;
+        has_register |= !pointer->holder;
+        if (count++ == HOLDERS_NAMED)
+            text_add(text, "...");
+        else if (pointer->holder)
+            add_operand_name(text, box->band.moment,
+                             (struct operand){pointer->holder, WORD, false});
+        else
+            text_add(text, register_name(pointer->reg));
+        if (is_short)
+            cut_at(text, start, " in ");
+    }
+    return has_register;
+}
+
+void field_brief(struct text *text, const struct heap_scene *scene, const struct row *row)
+{
+    size_t start = text->length;
+    row_value(text, row);
+    for (const struct heap_arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
+         arrow++)
+        if (arrow->from_row == row && arrow->to != NO_BOX && row->size == WORD)
+            cut_at(text, start, " ");
+}

@@ -1,0 +1,46 @@
+/* The text log's account of the heap: each block as a table, like a frame's. */
+#include "lib/scene/heap.h"
+#include "lib/scene/words.h"
+#include "lib/views/log/parts.h"
+
+static void print_title(const struct heap_scene *scene, const struct box *box)
+{
+    const struct object *block = &box->node->block->object;
+    TEXT(title, 1200);
+    TEXT(holders, 600);
+    box_title(title, scene, box);
+    if (box->node->type != MAP_NONE)
+        text_printf(title, ", %" PRIuWORD " byte%s", block->size, block->size == 1 ? "" : "s");
+    text_add(title, " from ");
+    block_event(title, box->band.moment->recording, block->born, false);
+    box_holders(holders, scene, box, false);
+    text_printf(title, "%s%s", holders->length ? " <- " : "", holders->string);
+    print_marked("heap ", title->string, 2, "");
+}
+
+static void print_block(const struct heap_scene *scene, const struct box *box)
+{
+    print_title(scene, box);
+    for (const struct row *row = box->band.rows; row < box->band.rows + box->band.count; row++) {
+        TEXT(meaning, 1200);
+        bool is_freed = block_is_freed(row->field.block, box->band.moment->step);
+        row_meaning(meaning, row);
+        print_part(row, 0, row->size <= WORD && !is_freed, meaning->string);
+    }
+}
+
+void print_heap(const struct moment *moment, const struct frame *only)
+{
+    static struct heap_scene scene;
+    heap_scene_build(&scene, moment, only, HEAP_BLOCKS);
+    print(scene.box_count ? "\n" : "");
+    for (const struct box *box = scene.boxes; box < scene.boxes + scene.box_count; box++) {
+        TEXT(title, 100);
+        if (box->node) {
+            print_block(&scene, box);
+        } else {
+            box_title(title, &scene, box);
+            print("... %s of the heap, folded ...\n", title->string);
+        }
+    }
+}
