@@ -2,7 +2,6 @@
 
 #include "lib/explain/names.h"
 #include "lib/explain/objects.h"
-#include "lib/explain/value.h"
 
 #define NESTING_LIMIT 4u
 #define SHORTEST_RUN  3u /* of equal elements that share a field, in an array too long to list */
@@ -244,6 +243,16 @@ void block_value(struct text *text, const struct moment *moment, const struct he
     take_sample(&sample, moment, node->block, object->address, size);
     add_marked_value(text, moment, own <= size ? node->type : MAP_NONE, is_many, object->address,
                      (uint32_t)MIN(MIN(own, size), UINT32_MAX), sample.is_unset);
+}
+
+void block_whole_value(struct text *text, const struct moment *moment, const struct heap_node *node,
+                       struct value_room *room)
+{
+    const struct object *object = &node->block->object;
+    block_find_unset(moment->recording, moment->step, node->block, object->address,
+                     (size_t)MIN(object->size, sizeof room->unset), room->unset);
+    add_whole_value(text, moment, node->type, is_array(&moment->recording->map, node),
+                    object->address, (uint32_t)MIN(object->size, UINT32_MAX), room);
 }
 
 bool block_type(struct text *text, const struct map *map, const struct heap_node *node)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/explain/heap.h"
+#include "lib/explain/value.h"
 
 #define FIELD_LIMIT 16u /* of one block; docs/heap.md states it */
 
@@ -27,6 +28,10 @@ void field_value(struct text *text, const struct moment *moment, const struct fi
 
 /* All of a live block as one value: "{value = 7, next = NULL}". */
 void block_value(struct text *text, const struct moment *moment, const struct heap_node *node);
+
+/* The same through add_whole_value. */
+void block_whole_value(struct text *text, const struct moment *moment, const struct heap_node *node,
+                       struct value_room *room);
 
 /* "struct node", "int[10]". False, and nothing added, where it has no type. */
 bool block_type(struct text *text, const struct map *map, const struct heap_node *node);

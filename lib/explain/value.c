@@ -366,12 +366,11 @@ void add_value_since(struct text *text, const struct moment *moment, uint32_t bi
     add_marked_value(text, moment, type, false, address, size, unset);
 }
 
-void add_whole_value(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
+void add_whole_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
                      word_t address, uint32_t size, struct value_room *room)
 {
     uint32_t read = MIN(size, sizeof room->bytes);
     history_read(&moment->recording->history, moment->step, address, room->bytes, read);
-    written_find_unset(moment->recording, moment->step, birth, address, read, room->unset);
     struct printer printer = {text,
                               moment,
                               &moment->recording->map,
@@ -380,7 +379,7 @@ void add_whole_value(struct text *text, const struct moment *moment, uint32_t bi
                               room->unset,
                               text->capacity / 2,
                               0,
-                              false};
+                              is_array};
     print(&printer, type, room->bytes, size);
 }
 

@@ -18,16 +18,17 @@ void add_value(struct text *text, const struct moment *moment, uint32_t type, co
 void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
                      word_t address, uint32_t size);
 
-/* The same for a value that is too long for that, in lines, into an empty `text`. `room` takes its
- * bytes. What fits in neither is cut short. */
+/* For a value that is too long for those, in lines, into an empty `text`. `room` takes its bytes,
+ * and says which are unset. What fits in neither is cut short. */
 struct value_room {
     uint8_t bytes[64 * 1024]; /* docs/pictures.md states this */
     bool unset[64 * 1024];
 };
-void add_whole_value(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
+void add_whole_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
                      word_t address, uint32_t size, struct value_room *room);
 
-/* The same where `unset` tells that of each byte that is read. It may be an array of `type`. */
+/* As add_value_since, where `unset` tells that of each byte that is read. It may be an array of
+ * `type`. */
 void add_marked_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
                       word_t address, uint32_t size, const bool *unset);
 

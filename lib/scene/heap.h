@@ -42,6 +42,16 @@ struct heap_scene {
 void heap_scene_build(struct heap_scene *scene, const struct moment *moment,
                       const struct frame *only, unsigned most);
 
+static inline bool box_is_freed(const struct box *box)
+{
+    return box->node && block_is_freed(box->node->block, box->band.moment->step);
+}
+
+static inline const struct box *box_of_row(const struct row *field)
+{
+    return (const struct box *)field->band;
+}
+
 /* Whether an arrow joins these bytes of a frame or a global to the heap. */
 bool heap_scene_joins(const struct heap_scene *scene, word_t address, word_t size);
 

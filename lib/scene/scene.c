@@ -152,7 +152,8 @@ static void add_globals(struct scene *scene, enum globals_shown shown)
         struct row row = global_row(last, &map->globals[i]);
         if (shown < (row.marks & MARK_CHANGED ? GLOBALS_CHANGED : GLOBALS_ALL) &&
             !(row.marks & BOUNDS_MARKS) && !is_pointed_to(scene, &row) &&
-            !scene_row_at(scene, row.target))
+            !scene_row_at(scene, row.target) &&
+            !heap_scene_joins(&scene->heap, row.address, row.size))
             continue;
         const struct map_section *section = map_section_at(map, row.address);
         if (last->kind != BAND_SECTION || last->section != section)
@@ -251,9 +252,22 @@ static void shift_ends(const struct scene *scene, struct arrow *arrow)
     arrow->to_shift = end_shift(scene, arrow, true);
 }
 
+int heap_end_shift(const struct scene *scene, const struct row *row, word_t address)
+{
+    int shift = 0;
+    for (const struct arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
+         arrow++) {
+        shift = arrives_at(arrow, row, address) ? MIN(shift, arrow->to_shift - 2) : shift;
+        shift = arrow->from == row ? MIN(shift, arrow->from_shift - 2) : shift;
+    }
+    return shift;
+}
+
 int row_spread(const struct scene *scene, const struct row *row)
 {
-    int most = 0;
+    int most = heap_scene_joins(&scene->heap, row->address, row->size)
+                   ? -heap_end_shift(scene, row, row->address)
+                   : 0;
     for (const struct arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
          arrow++) {
         int shift = arrow->to == row ? arrow->to_shift : arrow->from == row ? arrow->from_shift : 0;
@@ -285,6 +299,7 @@ void scene_build(struct scene *scene, const struct moment *moment, enum globals_
 {
     scene->moment = moment;
     scene->band_count = scene->row_count = scene->trimmed_rows = scene->trimmed_frames = 0;
+    heap_scene_build(&scene->heap, moment, NULL, HEAP_BLOCKS);
     add_stacks(scene);
     add_dead_stack(scene);
     add_registers(scene);

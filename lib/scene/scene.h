@@ -1,11 +1,12 @@
 /* All that a picture of the stack at one step holds, for a view that shows it at once. From the
  * top: the frames of each stack, dead stack that a pointer leads to, the innermost call's
- * registers, a trap frame, and globals.
+ * registers, a trap frame, and globals. Beside them is the heap.
  */
 #pragma once
 
 #include "lib/scene/band.h"
 #include "lib/scene/fold.h"
+#include "lib/scene/heap.h"
 
 /* docs/pictures.md states these. */
 #define SCENE_GLOBALS   128u /* the first by address */
@@ -45,6 +46,7 @@ struct scene {
     struct band bands[SCENE_BANDS];
     struct row rows[SCENE_ROWS];     /* those of all bands, in their order */
     struct arrow arrows[SCENE_ROWS]; /* the chain's links, then the others from short to long */
+    struct heap_scene heap;
 };
 
 /* The scene refers to `moment`. */
@@ -58,6 +60,9 @@ void scene_trim(struct scene *scene, uint32_t most);
 
 /* The largest shift of an arrow's end at that row, for which it needs the height. */
 int row_spread(const struct scene *scene, const struct row *row);
+
+/* The shift of an arrow to or from the heap, at a byte of a row: it keeps above all others. */
+int heap_end_shift(const struct scene *scene, const struct row *row, word_t address);
 
 /* The row that holds `address`, or NULL. */
 static inline const struct row *scene_row_at(const struct scene *scene, word_t address)

@@ -52,8 +52,12 @@ static enum weight weight_of(const struct row *row)
 
 static void weigh(const struct scene *scene, uint8_t *weights)
 {
-    for (uint32_t i = 0; i < scene->row_count; i++)
-        weights[i] = weight_of(&scene->rows[i]);
+    for (uint32_t i = 0; i < scene->row_count; i++) {
+        const struct row *row = &scene->rows[i];
+        weights[i] = weight_of(row);
+        if (heap_scene_joins(&scene->heap, row->address, row->size))
+            weights[i] = MAX(weights[i], WEIGHT_INNERMOST);
+    }
     for (const struct arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
          arrow++) {
         uint8_t *from = &weights[arrow->from - scene->rows],

@@ -12,13 +12,14 @@
 // clang-format off
 EMBED(page_markup, FILE_BYTES("page.html"));
 EMBED(page_style, FILE_BYTES("colours.css") FILE_BYTES("page.css") FILE_BYTES("stack.css")
-      FILE_BYTES("small.css"));
+      FILE_BYTES("heap.css") FILE_BYTES("small.css"));
 EMBED(page_script,
       FILE_BYTES("elements.js")
       FILE_BYTES("engine.js")
       FILE_BYTES("panes.js")
       FILE_BYTES("arrows.js")
       FILE_BYTES("stack.js")
+      FILE_BYTES("heap.js")
       FILE_BYTES("quiz.js")
       FILE_BYTES("viewer.js")
       FILE_BYTES("keys.js")

@@ -1,6 +1,6 @@
 /* The scene's arrows, from the rows' boxes to pixels. */
 /* global byId, fill */
-/* exported drawArrows, END_OFFSET */
+/* exported drawArrows, shape, levelOf, END_OFFSET */
 
 const END_OFFSET = 5; /* for each unit of an end's shift */
 const FIRST_LANE = 18;

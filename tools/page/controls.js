@@ -16,7 +16,8 @@ function listenToPage(viewer) {
     if (key === 'Escape' || key === 'Enter') number.blur();
   };
   byId('slider').oninput = () => viewer.goTo(Number(byId('slider').value));
-  byId('bands').onclick = ({target}) => {
+  byId('stack-view').onscroll = byId('heap-view').onscroll = () => viewer.showBridges();
+  byId('bands').onclick = byId('blocks').onclick = ({target}) => {
     const row = viewer.rows.find(({node}) => node.contains(target));
     if (row?.fold)
       viewer.unfold(row.fold);

@@ -1,6 +1,6 @@
 /* What the page shows now, and the ways to change that. */
 /* global byId, buttonOf, reveal, drawArrows, showStack, showDetail, showCode, showRegisters,
-   showOutput, showChain, showQuiz */
+   showOutput, showChain, showQuiz, showHeap, drawBridges */
 /* exported Viewer */
 
 const LINK_DELAY = 120; /* milliseconds; browsers refuse to change the address at a key's pace */
@@ -58,6 +58,11 @@ class Viewer {
 
   showArrows() {
     drawArrows(this.arrows, this.rows, this.view.isFlipped);
+    this.showBridges();
+  }
+
+  showBridges() {
+    drawBridges(this.heap, this.rows, this.view.isFlipped);
   }
 
   /* As much of the running call's frame as fits, and before all else what the step changed. */
@@ -67,13 +72,14 @@ class Viewer {
     for (const node
              of [frame, this.rowWith('top')?.node, this.rowWith('changed')?.node,
                  this.rowWith('damaged')?.node])
-      if (node) reveal(byId('stack-view'), node, node === frame ? 60 : 24);
+      if (node) reveal(node.closest('.scrolls'), node, node === frame ? 60 : 24);
   }
 
   show() {
     const {ask, view} = this;
-    const {bands, arrows} = ask('stack', view.hasGlobals, view.isIntel, view.opened);
-    Object.assign(this, {rows: showStack(bands, view.isFlipped), arrows});
+    const {bands, arrows, heap} = ask('stack', view.hasGlobals, view.isIntel, view.opened);
+    const slots = showStack(bands, view.isFlipped);
+    Object.assign(this, {rows: [...slots, ...showHeap(heap, slots.length)], arrows, heap});
     this.showSelection();
     buttonOf('u').hidden = !view.opened && !this.rows.some(({fold}) => fold);
     byId('chain-pane').hidden = !view.hasChain;
@@ -168,7 +174,7 @@ class Viewer {
   select(row) {
     this.selected = row?.address;
     this.showSelection();
-    if (row) reveal(byId('stack-view'), row.node, 12);
+    if (row) reveal(row.node.closest('.scrolls'), row.node, 12);
   }
 
   /* Moves to the next slot, or to the next band's. The first is the one at the stack pointer. */
@@ -206,6 +212,6 @@ class Viewer {
     this.show();
     if (name === 'hasBytes') this.select(this.selectedRow());
     if (name === 'hasGlobals' && this.view[name])
-      reveal(byId('stack-view'), this.rows.at(-1).node, 12);
+      reveal(byId('stack-view'), this.rows.findLast(({kind}) => kind !== 'field').node, 12);
   }
 }

@@ -23,9 +23,8 @@ static void print_block(const struct heap_scene *scene, const struct box *box)
     print_title(scene, box);
     for (const struct row *row = box->band.rows; row < box->band.rows + box->band.count; row++) {
         TEXT(meaning, 1200);
-        bool is_freed = block_is_freed(row->field.block, box->band.moment->step);
         row_meaning(meaning, row);
-        print_part(row, 0, row->size <= WORD && !is_freed, meaning->string);
+        print_part(row, 0, row->size <= WORD && !box_is_freed(box), meaning->string);
     }
 }
 

@@ -32,7 +32,8 @@ void page_output_size(void);
 void page_output(void);
 void page_chain(void);
 
-/* stack.c. `index` counts the rows of the latest page_stack, from the highest address. */
+/* stack.c. `index` counts the rows of the latest page_stack, from the highest address, and then the
+ * heap's. */
 void page_stack(bool has_all_globals, bool intel, uint32_t opened);
 void page_detail(uint32_t index, bool has_bytes);
 

@@ -4,6 +4,7 @@
 #include "lib/scene/scene.h"
 #include "lib/scene/words.h"
 #include "lib/views/page/answer.h"
+#include "lib/views/page/heap.h"
 #include "lib/views/page/page.h"
 
 enum { BYTES_SHOWN = 256 }; /* docs/pictures.md states this */
@@ -28,20 +29,26 @@ static const struct {
     {MARK_LEFT, "left"},           {MARK_MISREAD, "misread"},   {MARK_MISWRITTEN, "damaged"},
 };
 
-static void put_row(const struct row *row, bool intel)
+/* What a slot and a block's field both have. */
+static void put_common(const struct row *row)
 {
-    put_open(NULL, '{');
     put_number("address", row->address);
     put_number("size", row->size);
     put_string("kind", row_kind_name(row));
-    put_number("spread", row_spread(&scene, row));
-    if (row->kind == ROW_REMARK && row->remark.depth)
-        put_number("fold", row->remark.depth);
     text_add(words, row->size && row->size <= WORD ? "word" : "");
     for (unsigned i = 0; i < COUNT_OF(classes); i++)
         if (row->marks & classes[i].mark)
             text_printf(words, " %s", classes[i].name);
     put_words("classes");
+}
+
+static void put_row(const struct row *row, bool intel)
+{
+    put_open(NULL, '{');
+    put_common(row);
+    put_number("spread", row_spread(&scene, row));
+    if (row->kind == ROW_REMARK && row->remark.depth)
+        put_number("fold", row->remark.depth);
     for (unsigned i = 0; i < COUNT_OF(cells); i++) {
         cells[i].add(words, row);
         put_words(cells[i].name);
@@ -99,6 +106,7 @@ void page_stack(bool has_all_globals, bool intel, uint32_t opened)
     for (uint32_t i = 0; i < scene.arrow_count; i++)
         put_arrow(&scene.arrows[i]);
     put_close(']');
+    put_heap(&scene, put_common);
     put_close('}');
 }
 
@@ -128,16 +136,23 @@ static void put_whole_value(const struct row *row)
     static struct value_room room;
     static char buffer[16 * sizeof room.bytes];
     bool is_variable = row->kind == ROW_SLOT && row->slot.variable;
-    add_whole_value(TEXT_IN(buffer), &page_now,
-                    is_variable ? slot_birth(&row->band->frame, &row->slot) : NO_STEP, row->type,
-                    row->address, row->size, &room);
+    if (row->kind == ROW_FIELD) {
+        block_whole_value(TEXT_IN(buffer), &page_now, box_of_row(row)->node, &room);
+    } else {
+        written_find_unset(page_now.recording, page_now.step,
+                           is_variable ? slot_birth(&row->band->frame, &row->slot) : NO_STEP,
+                           row->address, MIN(row->size, sizeof room.bytes), room.unset);
+        add_whole_value(TEXT_IN(buffer), &page_now, row->type, false, row->address, row->size,
+                        &room);
+    }
     put_string("whole", buffer);
 }
 
 /* A value that its row cuts short is given whole. */
 void page_detail(uint32_t index, bool has_bytes)
 {
-    const struct row *row = &scene.rows[index];
+    const struct row *row =
+        index < scene.row_count ? &scene.rows[index] : &scene.heap.rows[index - scene.row_count];
     TEXT(value, WORDS_SIZE);
     row_value(value, row);
     bool is_cut = row->size > WORD && has_ellipsis(value->string);

@@ -53,8 +53,8 @@ void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer)
         "b bytes",  "r registers", "o output",  "g go to",  "c next call", "x finding",
         "i syntax", "d flip",      "a play",    NULL};
     static const char *const in_panel[] = {"←→ step", "↑↓ scroll", "? help", "q back", NULL};
-    static const char *const in_globals[] = {"←→ step", "↑↓ select", "w who wrote", "b bytes",
-                                             "? help",  "q back",    NULL};
+    static const char *const in_list[] = {"←→ step", "↑↓ select", "w who wrote", "b bytes",
+                                          "? help",  "q back",    NULL};
     static const char *const asking[] = {"1-4 answer", "= type a value",    "→ just show me",
                                          "← back",     "p stop predicting", NULL};
     static const char *const judging[] = {"Enter next question", "→ go on", "← back",
@@ -64,9 +64,10 @@ void draw_key_bar(struct grid *grid, int top, const struct viewer *viewer)
     const char *const *hints = viewer->is_playing                                      ? playing
                                : viewer->quiz.verdict.is_shown                         ? judging
                                : quiz_question(&viewer->quiz, &viewer->now, &question) ? asking
-                               : viewer->panel == PANEL_GLOBALS                        ? in_globals
-                               : viewer->panel != PANEL_NONE                           ? in_panel
-                                                                                       : usual;
+                               : viewer->panel == PANEL_GLOBALS || viewer->panel == PANEL_HEAP
+                                   ? in_list
+                               : viewer->panel != PANEL_NONE ? in_panel
+                                                             : usual;
     for (int row = top; row < grid->rows; row++)
         hints = draw_hints(grid, row, hints);
     if (!viewer->prompting && !viewer->notice[0])

@@ -7,8 +7,9 @@
 enum { PAGE = 12 };
 
 static const char panel_keys[] = {
-    [PANEL_CHAIN] = 'e',  [PANEL_GLOBALS] = 'm', [PANEL_BYTES] = 'b', [PANEL_REGISTERS] = 'r',
-    [PANEL_OUTPUT] = 'o', [PANEL_SOURCE] = 'l',  [PANEL_TRAP] = 'k',  [PANEL_HELP] = '?',
+    [PANEL_CHAIN] = 'e',     [PANEL_GLOBALS] = 'm', [PANEL_BYTES] = 'b',
+    [PANEL_REGISTERS] = 'r', [PANEL_OUTPUT] = 'o',  [PANEL_SOURCE] = 'l',
+    [PANEL_TRAP] = 'k',      [PANEL_HELP] = '?',    [PANEL_HEAP] = 'h',
 };
 
 static void notify(struct viewer *viewer, const char *string)
@@ -18,7 +19,10 @@ static void notify(struct viewer *viewer, const char *string)
 
 static void go_to(struct viewer *viewer, uint32_t step)
 {
+    static struct heap_scene heap;
     quiz_move(&viewer->quiz, &viewer->now, step);
+    heap_scene_build(&heap, &viewer->now, NULL, HEAP_BLOCKS);
+    viewer->heap = &heap;
     viewer->has_frame = frame_innermost(&viewer->innermost, &viewer->now);
     viewer->describes_selection = viewer->has_scrolled = false;
     if (viewer->panel == PANEL_HELP)
@@ -139,6 +143,9 @@ static void vertical_key(struct viewer *viewer, int key)
     int rows = (is_up ? -1 : 1) * (is_page ? PAGE : 1);
     if (viewer->panel == PANEL_GLOBALS) {
         select_global(viewer, rows);
+    } else if (viewer->panel == PANEL_HEAP) {
+        select_field(viewer, rows);
+        viewer->describes_selection = true;
     } else if (viewer->panel != PANEL_NONE) {
         viewer->scroll = MAX(viewer->scroll + (viewer->panel == PANEL_OUTPUT ? -rows : rows), 0);
         viewer->has_scrolled = true;

@@ -3,6 +3,7 @@
  *     title                                 step
  *     source        | stack
  *     instructions  |
+ *     heap, if any  |
  *     output        |
  *     registers
  *     message
@@ -13,12 +14,18 @@
 #include "lib/views/stepper/panes.h"
 
 enum { NARROWEST_CODE = 33, WIDEST_CODE = 132, TWO_CODE_COLUMNS = 108, NARROWEST_PANEL = 80 };
-enum { AMPLE_STACK = 82, TALL = 32, LEAST_BODY_ROWS = 10, WIDEST_MESSAGE = 140 };
+enum { AMPLE_STACK = 82, CROWDED = 24, TALL = 32, LEAST_BODY_ROWS = 10, WIDEST_MESSAGE = 140 };
+
+static bool has_new_output(const struct moment *now)
+{
+    return now->step && output_size_at(now->recording, now->step) !=
+                            output_size_at(now->recording, now->step - 1);
+}
 
 static int draw_output(struct grid *grid, struct area area, const struct moment *now, int back)
 {
     uint32_t size = output_size_at(now->recording, now->step);
-    bool is_new = now->step && size != output_size_at(now->recording, now->step - 1);
+    bool is_new = has_new_output(now);
     struct pen pen = draw_heading(grid, area, is_new ? "output *" : "output");
     pen_write(&pen, STYLE_FAINT, "%s",
               size                                ? ""
@@ -44,7 +51,8 @@ static void draw_divider(struct grid *grid, struct area area)
     }
 }
 
-/* The rows that the message has `covered` are taken from the output first. */
+/* The rows that the message has `covered` are taken from the output first. In a crowded column
+ * the heap takes the output's place, but for the step after a write. */
 static void draw_code(struct grid *grid, struct area source, int covered,
                       const struct viewer *viewer)
 {
@@ -57,8 +65,16 @@ static void draw_code(struct grid *grid, struct area source, int covered,
         draw_divider(grid, (struct area){source.width, source.top, 1, source.height});
     }
     int output_rows = MAX((source.height + covered) / 6, 3) - covered;
+    bool has_heap = viewer->heap->box_count;
+    int heap_rows = source.height * (is_wide ? 3 : 2) / 5;
+    if (has_heap && !is_wide && source.height < CROWDED) {
+        output_rows = has_new_output(&viewer->now) ? MAX(output_rows, 0) : 0;
+        heap_rows -= output_rows;
+    }
     if (output_rows > 0)
         draw_output(grid, split_off(&source, output_rows), &viewer->now, 0);
+    if (has_heap)
+        draw_heap_pane(grid, split_off(is_wide ? &instructions : &source, heap_rows), viewer);
     if (!is_wide)
         instructions = split_off(&source, source.height / 2);
     draw_source(grid, source, viewer);
@@ -75,6 +91,7 @@ static int draw_panel(struct grid *grid, struct area area, const struct viewer *
         [PANEL_CHAIN] = {WORD == 4 ? "the calls and the ebp chain" : "the calls and the rbp chain",
                          draw_chain},
         [PANEL_GLOBALS] = {"sections and globals", draw_globals},
+        [PANEL_HEAP] = {"heap", draw_heap},
         [PANEL_BYTES] = {"bytes, lowest address first", draw_bytes},
         [PANEL_REGISTERS] = {"registers", draw_all_registers},
         [PANEL_SOURCE] = {"source", draw_listing},
@@ -105,7 +122,8 @@ static void draw_body(struct grid *grid, struct area body, int covered, struct v
     code.width = MIN(MAX(code.width, body.width - AMPLE_STACK), WIDEST_CODE);
     stack.left = code.width;
     stack.width -= code.width;
-    bool shows_stack = viewer->panel == PANEL_NONE || code.width >= NARROWEST_PANEL;
+    bool shows_stack =
+        viewer->panel == PANEL_NONE || viewer->panel == PANEL_HEAP || code.width >= NARROWEST_PANEL;
     if (shows_stack) {
         draw_divider(grid, stack);
         draw_stack(grid, stack, covered, viewer);

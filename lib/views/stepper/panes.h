@@ -20,6 +20,9 @@ void draw_instructions(struct grid *grid, struct area area, const struct viewer 
  * message has taken `covered` rows from its bottom. */
 void draw_stack(struct grid *grid, struct area area, int covered, const struct viewer *viewer);
 
+/* heap.c. As much of the heap's panel as fits, or else a line for each block. */
+void draw_heap_pane(struct grid *grid, struct area area, const struct viewer *viewer);
+
 /* registers.c */
 uint32_t registers_used(const struct map *map);
 int register_rows(const struct grid *grid, const struct viewer *viewer);
@@ -32,8 +35,8 @@ size_t message_length(const struct viewer *viewer);
 /* A panel starts at the pen's row, which is negative once it is scrolled, and leaves the pen after
  * its last row. A long one may stop anywhere below the area. */
 typedef void panel_painter(struct pen *pen, const struct viewer *viewer);
-panel_painter draw_chain, draw_globals, draw_bytes, draw_all_registers, draw_listing, draw_trap,
-    draw_help;
+panel_painter draw_chain, draw_globals, draw_heap, draw_bytes, draw_all_registers, draw_listing,
+    draw_trap, draw_help;
 
 /* The digits of an address, and of most words. */
 #define ADDRESS_DIGITS (WORD == 4 ? 8 : 12)

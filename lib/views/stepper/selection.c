@@ -1,4 +1,4 @@
-/* Choosing a slot or a global, and finding it again at another step. */
+/* Choosing a slot, a global or a block's field, and finding it again at another step. */
 #include "lib/explain/names.h"
 #include "lib/explain/value.h"
 #include "lib/scene/words.h"
@@ -23,6 +23,33 @@ const struct map_global *selected_global(const struct viewer *viewer)
 {
     const struct map *map = &viewer->now.recording->map;
     return viewer->selection.size ? map_global_at(map, viewer->selection.address) : NULL;
+}
+
+const struct row *selected_field(const struct viewer *viewer)
+{
+    const struct heap_scene *heap = viewer->heap;
+    return viewer->selection.size && !selected_slot(viewer)
+               ? row_at(heap->rows, heap->row_count, viewer->selection.address)
+               : NULL;
+}
+
+void select_field(struct viewer *viewer, int distance)
+{
+    const struct heap_scene *heap = viewer->heap;
+    const struct row *row = selected_field(viewer);
+    if (!heap->row_count)
+        return;
+    int last = (int)heap->row_count - 1,
+        index = row ? MAX(MIN((int)(row - heap->rows) + distance, last), 0) : 0;
+    while (!heap->rows[index].size && index && index < last)
+        index += distance < 0 ? -1 : 1;
+    viewer->selection = (struct selection){heap->rows[index].address, heap->rows[index].size};
+}
+
+static const struct row *selected_row(const struct viewer *viewer)
+{
+    const struct row *field = selected_field(viewer);
+    return field ? field : selected_slot(viewer);
 }
 
 static void select_at(struct viewer *viewer, const struct frame *frame, word_t address)
@@ -101,13 +128,13 @@ void select_global(struct viewer *viewer, int distance)
 
 struct selection selection_extent(const struct viewer *viewer)
 {
-    const struct row *slot = selected_slot(viewer);
+    const struct row *slot = selected_row(viewer);
     return slot ? (struct selection){slot->address, slot->size} : viewer->selection;
 }
 
 uint32_t selection_stamp(const struct viewer *viewer)
 {
-    const struct row *slot = selected_slot(viewer);
+    const struct row *slot = selected_row(viewer);
     return slot ? slot->stamp
                 : history_stamp(&viewer->now.recording->history, viewer->now.step,
                                 viewer->selection.address, viewer->selection.size);
@@ -134,8 +161,14 @@ static void describe_writer(struct text *text, const struct viewer *viewer, bool
 void describe_selection(struct text *text, const struct viewer *viewer)
 {
     const struct map_global *global = selected_global(viewer);
-    const struct row *row = selected_slot(viewer);
-    if (row) {
+    const struct row *row = selected_row(viewer);
+    if (row && row->kind == ROW_FIELD) {
+        const struct block *block = row->field.block;
+        text_printf(text, "%" PRIxWORD " in block %u, from ", row->address, block->number);
+        block_event(text, viewer->now.recording, block->object.born, false);
+        text_add(text, ": ");
+        row_meaning(text, row);
+    } else if (row) {
         text_printf(text, "%" PRIxWORD " in ", row->address);
         band_name(text, row->band);
         text_add(text,
@@ -145,7 +178,10 @@ void describe_selection(struct text *text, const struct viewer *viewer)
         text_printf(text, "%" PRIxWORD ": ", viewer->selection.address);
         add_global(text, &viewer->now, global);
     } else {
-        text_printf(text, "%" PRIxWORD " is in no frame at this step", viewer->selection.address);
+        text_printf(text, "%" PRIxWORD " is in no %s at this step", viewer->selection.address,
+                    is_on_stack(viewer->selection.address) || !viewer->now.recording->blocks.count
+                        ? "frame"
+                        : "frame or block shown");
     }
     text_add(text, ".");
     describe_writer(text, viewer, row && row->marks & MARK_UNWRITTEN);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "lib/explain/quiz.h"
-#include "lib/scene/band.h"
+#include "lib/scene/heap.h"
 #include "lib/views/screen/keys.h"
 
 /* What is shown in place of the code. */
@@ -13,6 +13,7 @@ enum panel {
     PANEL_NONE,
     PANEL_CHAIN,
     PANEL_GLOBALS,
+    PANEL_HEAP,
     PANEL_BYTES,
     PANEL_REGISTERS,
     PANEL_OUTPUT,
@@ -21,7 +22,7 @@ enum panel {
     PANEL_HELP,
 };
 
-/* A slot or a global. It stays chosen at steps where its frame is not there. */
+/* A slot, a global or a block's field. It stays chosen at steps where its frame is not there. */
 struct selection {
     word_t address;
     uint32_t size; /* 0 for none */
@@ -34,6 +35,7 @@ struct viewer {
     struct moment now;
     struct frame innermost;
     bool has_frame;
+    const struct heap_scene *heap;
     uint32_t registers_used; /* one bit for each that the program's code names */
 
     struct selection selection;
@@ -73,7 +75,11 @@ const struct map_global *selected_global(const struct viewer *viewer);
 void select_slot(struct viewer *viewer, bool higher);
 void select_frame(struct viewer *viewer, bool higher);
 
-/* Moves by `distance` globals. Where none is selected, it takes the first. */
+/* The selected field of a block that is shown, or NULL. */
+const struct row *selected_field(const struct viewer *viewer);
+
+/* Each moves by `distance` of its kind. Where none is selected, it takes the first. */
+void select_field(struct viewer *viewer, int distance);
 void select_global(struct viewer *viewer, int distance);
 
 /* The selection's bytes now: a slot may have been split or joined since it was chosen. */

@@ -1,5 +1,6 @@
 #include "lib/views/svg/layout.h"
 
+#include "lib/scene/heap_routes.h"
 #include "lib/views/svg/pen.h"
 
 #define BAND_COLUMNS    20
@@ -15,6 +16,10 @@
 #define GAP_SPACE       5  /* for rows that are left out */
 #define FIRST_LANE      20
 #define LANE_WIDTH      10
+#define BRIDGE          64 /* between the lanes and the heap */
+#define SLIDE_BRIDGE    24
+#define HEAP_WIDTH      400 /* at most, on a slide */
+#define HEAP_HEIGHT     400
 
 void write_row(struct row_lines *lines, const struct layout *layout, const struct row *row)
 {
@@ -57,10 +62,12 @@ static int lines_height(const struct layout *layout, int count)
     return count * LINE_HEIGHT + 2 * layout->row_margin;
 }
 
-/* Arrows to different elements of an array need room between their heads. */
+/* Arrows to or from different elements of an array need room between their heads. */
 static int heads_height(const struct layout *layout, const struct row *row)
 {
     const struct scene *scene = &layout->scene;
+    if (row->size > WORD && heap_scene_joins(&scene->heap, row->address + WORD, row->size - WORD))
+        return lines_height(layout, (int)MIN(row->size / WORD, MOST_ELEMENTS));
     for (uint32_t i = 0; i < scene->arrow_count && row->size > WORD; i++)
         if (scene->arrows[i].to == row && scene->arrows[i].from->target != row->address)
             return lines_height(layout, (int)MIN(row->size / sizeof(int), MOST_ELEMENTS));
@@ -119,6 +126,37 @@ static void place_band(struct layout *layout, const struct band *band, struct wi
     }
 }
 
+/* The heap stands as near as it can to the rows that point to it. */
+static void place_heap(struct layout *layout)
+{
+    const struct heap_scene *heap = &layout->scene.heap;
+    int sum = 0, count = 0;
+    for (int i = 0; i < heap->arrow_count && heap->arrows[i].from == NO_BOX; i++) {
+        word_t holder = heap->arrows[i].pointer->holder;
+        const struct row *row = scene_row_at(&layout->scene, holder);
+        sum += row ? row_level(layout, row, holder) - layout->plan.routes[i].tail.y : 0;
+        count += row != NULL;
+    }
+    layout->heap.x = layout->lanes_end + (layout->is_slide ? SLIDE_BRIDGE : BRIDGE);
+    layout->heap.y = MAX(MIN(sum / MAX(count, 1), layout->height - layout->plan.height), 0);
+    layout->end = layout->heap.x + layout->plan.width;
+    layout->height = MAX(layout->height, layout->plan.height);
+}
+
+void layout_heap(struct layout *layout)
+{
+    struct heap_plan *plan = &layout->plan;
+    struct scene *scene = &layout->scene;
+    heap_plan_build(plan, &scene->heap, layout->is_slide);
+    for (unsigned most = HEAP_HEIGHT / (2 * PLAN_ROW);
+         layout->is_slide && most && (plan->width > HEAP_WIDTH || plan->height > HEAP_HEIGHT);
+         most--) {
+        heap_scene_build(&scene->heap, scene->moment, NULL, most);
+        heap_plan_build(plan, &scene->heap, true);
+    }
+    heap_plan_route(plan);
+}
+
 static void place_all(struct layout *layout)
 {
     struct widths widths = {.place = lines_width(&faint_font, layout->has_places ? "address" : ""),
@@ -135,6 +173,9 @@ static void place_all(struct layout *layout)
     layout->box = layout->label + GAP;
     layout->box_end = layout->box + GAP + widths.value + GAP;
     layout->end = scene->lane_count ? lane_x(layout, scene->lane_count - 1) : layout->box_end;
+    layout->lanes_end = layout->end;
+    if (scene->heap.box_count)
+        place_heap(layout);
 }
 
 /* A slide that is too wide first wraps its values a little, and then gives up the addresses. */

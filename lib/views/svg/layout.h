@@ -1,9 +1,12 @@
 /* Where a scene's rows go in a diagram. They stand in these columns, each as wide as its text
  * needs:
  *
- *     band's name | esp, ebp | address | offset | label | box with the value | lanes for arrows */
+ *     band's name | esp, ebp | address | offset | label | box with the value | lanes for arrows
+ *
+ * The heap follows, if there is one. */
 #pragma once
 
+#include "lib/scene/heap_plan.h"
 #include "lib/scene/scene.h"
 #include "lib/scene/words.h"
 
@@ -21,11 +24,13 @@ struct layout {
     struct scene scene;
     bool intel, is_slide, has_places;
     int value_columns, row_margin; /* the margin is above and below a row's lines */
-    int tag, place, offset, label, box, box_end, end; /* right edges, except for `box` */
+    int tag, place, offset, label, box, box_end, lanes_end, end; /* right edges, except for `box` */
     int height;
     struct stretch {
         int top, height; /* from the first band's top */
     } rows[SCENE_ROWS];
+    struct heap_plan plan;
+    struct point heap; /* the plan's corner */
 };
 
 /* What is written on a row and on a band, broken into lines. */
@@ -38,7 +43,9 @@ struct band_lines {
     char name[WORDS_SIZE], details[4 * WORDS_SIZE];
 };
 
-/* Takes `scene`, `intel` and `is_slide`, and sets the rest. */
+/* Both take `scene`, `intel` and `is_slide`. The first sets `plan`, and the second the rest. On a
+ * slide the heap loses blocks until it fits. */
+void layout_heap(struct layout *layout);
 void layout_build(struct layout *layout);
 void write_row(struct row_lines *lines, const struct layout *layout, const struct row *row);
 void write_band(struct band_lines *lines, const struct layout *layout, const struct band *band);

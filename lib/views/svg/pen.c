@@ -148,7 +148,7 @@ void svg_box(struct text *svg, int x, int y, int width, int height, const char *
 
 /* A link of the chain is thick, with a solid head. A pointer is thin, with a hollow one. */
 void svg_arrow(struct text *svg, int x, int y, const char *route, int tip_x, int tip_y,
-               bool points_left, bool is_link)
+               enum heading heading, bool is_link)
 {
     const char *fill = is_link ? LINK : PAPER;
     text_printf(svg, "<g class='%s' stroke='%s' stroke-width='1.2'>", is_link ? "link" : "pointer",
@@ -156,8 +156,13 @@ void svg_arrow(struct text *svg, int x, int y, const char *route, int tip_x, int
     text_printf(svg, "<path d='M%d %d%s' fill='none'%s/>", x, y, route,
                 is_link ? " stroke-width='2.2'" : "");
     text_printf(svg, "<circle cx='%d' cy='%d' r='3' fill='%s'/>", x, y, fill);
-    text_printf(svg, "<path d='M%d %dl%d %dv%dz' fill='%s'/></g>\n", tip_x, tip_y,
-                points_left ? HEAD_LENGTH : -HEAD_LENGTH, -HEAD_WIDTH, 2 * HEAD_WIDTH, fill);
+    if (heading == HEADING_DOWN)
+        text_printf(svg, "<path d='M%d %dl%d %dh%dz' fill='%s'/></g>\n", tip_x, tip_y, -HEAD_WIDTH,
+                    -HEAD_LENGTH, 2 * HEAD_WIDTH, fill);
+    else
+        text_printf(svg, "<path d='M%d %dl%d %dv%dz' fill='%s'/></g>\n", tip_x, tip_y,
+                    heading == HEADING_LEFT ? HEAD_LENGTH : -HEAD_LENGTH, -HEAD_WIDTH,
+                    2 * HEAD_WIDTH, fill);
 }
 
 int tag_width(const char *name)

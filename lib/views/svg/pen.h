@@ -46,9 +46,11 @@ int svg_text(struct text *svg, int x, int y, const struct font *font, enum ancho
 
 void svg_box(struct text *svg, int x, int y, int width, int height, const char *looks);
 
-/* From a dot at (x, y) along the path `route` to a head whose tip points left or right. */
+enum heading { HEADING_LEFT, HEADING_RIGHT, HEADING_DOWN };
+
+/* From a dot at (x, y) along the path `route` to a head. */
 void svg_arrow(struct text *svg, int x, int y, const char *route, int tip_x, int tip_y,
-               bool points_left, bool is_link);
+               enum heading heading, bool is_link);
 
 /* A register's name on a tag whose tip is at (x, y). */
 int tag_width(const char *name);

@@ -4,7 +4,7 @@
 #include "lib/explain/names.h"
 #include "lib/scene/code.h"
 #include "lib/views/report.h"
-#include "lib/views/svg/layout.h"
+#include "lib/views/svg/heap.h"
 #include "lib/views/svg/pen.h"
 
 #define BEND 5
@@ -104,7 +104,7 @@ static int draw_key_entry(const struct column *column, int x, bool is_link)
     int y = column->y + LINE_HEIGHT / 2, tip = x + SAMPLE_LENGTH;
     TEXT(route, 16);
     text_printf(route, "H%d", tip - HEAD_LENGTH);
-    svg_arrow(column->svg, x + SAMPLE_INDENT, y, route->string, tip, y, false, is_link);
+    svg_arrow(column->svg, x + SAMPLE_INDENT, y, route->string, tip, y, HEADING_RIGHT, is_link);
     svg_text(column->svg, tip + PARAGRAPH_SPACE, y, &faint_font, ANCHOR_START, words);
     return tip + PARAGRAPH_SPACE + font_width(&faint_font, (int)strlen(words) + 3);
 }
@@ -113,9 +113,9 @@ static int draw_key_entry(const struct column *column, int x, bool is_link)
 static void draw_key(struct column *column, const struct scene *scene)
 {
     int x = column->x;
-    if (scene->arrows[0].from->marks & MARK_LINK)
+    if (scene->arrow_count && scene->arrows[0].from->marks & MARK_LINK)
         x = draw_key_entry(column, x, true);
-    if (!(scene->arrows[scene->arrow_count - 1].from->marks & MARK_LINK))
+    if (scene->heap.arrow_count || !(scene->arrows[scene->arrow_count - 1].from->marks & MARK_LINK))
         draw_key_entry(column, x, false);
     column->y += LINE_HEIGHT;
 }
@@ -170,7 +170,7 @@ static void write_kinds(struct column *column, struct text *kinds)
 static void caption_below(struct column *column, const struct scene *scene, bool intel)
 {
     const struct recording *recording = scene->moment->recording;
-    if (scene->arrow_count)
+    if (scene->arrow_count || scene->heap.arrow_count)
         draw_key(column, scene);
     explain_rows(column, scene);
     TEXT(kinds, PROSE_SIZE);
@@ -318,7 +318,8 @@ static void draw_arrow(struct text *svg, const struct arrow *arrow)
     TEXT(route, 100);
     text_printf(route, "H%dq%d 0 %d %dV%dq0 %d %d %dH%d", lane_x(&layout, arrow->lane) - bend, bend,
                 bend, down, to - down, down, -bend, down, edge + HEAD_LENGTH);
-    svg_arrow(svg, edge, from, route->string, edge + 1, to, true, arrow->from->marks & MARK_LINK);
+    svg_arrow(svg, edge, from, route->string, edge + 1, to, HEADING_LEFT,
+              arrow->from->marks & MARK_LINK);
 }
 
 static void draw_scene(struct text *svg, int top)
@@ -333,6 +334,7 @@ static void draw_scene(struct text *svg, int top)
         draw_band(svg, &layout.scene.bands[i], i % 2 == 0);
     for (uint32_t i = layout.scene.arrow_count; i--;)
         draw_arrow(svg, &layout.scene.arrows[i]);
+    svg_heap(svg, &layout);
     text_add(svg, "</g>\n");
 }
 
@@ -379,6 +381,7 @@ void svg_draw(struct text *out, const struct recording *recording, const struct 
     scene_build(&layout.scene, &moment, focus->globals);
     layout.intel = intel;
     layout.is_slide = is_slide;
+    layout_heap(&layout);
     int height = is_slide ? fit_slide() : measure(), width = layout.end + MARGIN;
     if (is_slide) {
         int unit = MAX((width + 15) / 16, (height + 8) / 9);
