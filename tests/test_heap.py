@@ -129,3 +129,10 @@ def test_the_log_draws_a_finding_s_block_and_only_counts_a_huge_list(tmp_path):
     assert re.search(r"\+0 +freed at late.c:10\n", log)
     assert re.search(r"\+0  000005db  value = 1499\n", log)
     assert "... at least 1020 more blocks of the heap, folded ...\n" in log
+
+
+def test_a_sentence_names_the_member_that_a_step_writes(bits):
+    said = [record["sentence"] for record in records("heap-blocks", bits, "--show", "steps")
+            if record["type"] == "step"]
+    assert "MOV stored 20 in value in heap block 2." in said
+    assert "MOV stored NULL in next in heap block 1." in said

@@ -45,7 +45,7 @@ def points_on(path):
 
 @pytest.mark.parametrize("mark, bits, arrows", [
     ("cycle", "-m32", 5), ("tree", "-m64", 7), ("strings", "-m32", 6), ("people", "-m64", 10)])
-def test_each_arrow_leads_to_its_pointer_s_target_and_crosses_no_block(recorded, mark, bits, arrows):
+def test_each_arrow_leads_to_its_target_and_crosses_no_block(recorded, mark, bits, arrows):
     page, log = recorded(*at(SHAPES, mark), bits, show="summary")
     root = ElementTree.parse(page.with_suffix(".svg")).getroot()
     (heap,), (stack,) = groups(root, "heap"), of_type(log, "stack")
@@ -59,7 +59,7 @@ def test_each_arrow_leads_to_its_pointer_s_target_and_crosses_no_block(recorded,
     for arrow in groups(heap, "pointer"):
         points = points_on(arrow[0].get("d"))
         tip = tuple(map(int, re.match(r"M(-?\d+) (-?\d+)", arrow[-1].get("d")).groups()))
-        (start,) = [row for row in slots + fields if row.holds((points[0][0] - 1, points[0][1]))]
+        (start,) = [row for row in slots + fields if row.holds(points[0], 1)]
         targets = [int(word, 16) for word in re.findall(r"0x\w+", " ".join(start.words))]
         ends = [span for block, span in zip(blocks, spans) if block.holds(tip, 2)] or [
             [int(slot.words[0], 16)] for slot in slots if slot.holds((tip[0] - 2, tip[1]))]
@@ -83,7 +83,7 @@ def test_a_field_on_the_page_leads_to_its_writer(browser, recorded, bits):
     assert browser.text(f"#field-{address} .value") == "?"
 
     browser.open(path, **PHONE)
-    assert browser.box("#heap")["top"] >= browser.box("#stack-view")["bottom"]
+    assert browser.box("#heap-view")["top"] >= browser.box("#stack-view")["bottom"]
     assert browser.box(".block .holders")["height"] and browser.text(".block .holders") == "head"
 
 
@@ -98,7 +98,7 @@ def test_the_stepper_shows_the_heap_and_who_wrote_it(bits):
     with Stepper(SHAPES, bits) as stepper:
         assert "heap" not in stepper.text
         stepper.go_to(f"shapes.c:{line_of(SHAPES, '/* cycle */')}")
-        assert re.findall(r"value=(\d) next→(\d)", stepper.text) == [
+        assert re.findall(r"value=(\d) \*?next→(\d)", stepper.text) == [
             ("1", "8"), ("2", "7"), ("3", "6"), ("4", "8")]
         assert " 9 ◄head" in stepper.text
         stepper.press("h", *[DOWN] * 8)

@@ -310,12 +310,13 @@ def test_a_longer_run_says_what_is_left_out(browser, recorded):
 
 def test_a_page_that_is_cut_or_damaged_says_so(browser, recorded, tmp_path):
     page = recorded("swap", "-m32")[0].read_text()
-    places = [page.index(f'<script id="{part}"') + 200 for part in ("engine", "map", "recording")]
+    parts = "engine", "viewer", "map", "recording"
+    places = [page.index(f'<script id="{part}"') + 200 for part in parts]
     cut = [page[:at] for at in places]
     damaged = [page[:at] + "A" * 8 + page[at + 8:] for at in places]
     for text in cut + damaged:
         assert "cannot be read" in browser.open(write(tmp_path / "bad.html", text))["sentence"]
-    browser.load(write(tmp_path / "bad.html", page[:page.index("class Viewer")]).as_uri())
+    browser.load(write(tmp_path / "bad.html", page[:page.index("window.giveUp")]).as_uri())
     assert "cannot be read" in browser.run(
         "return getComputedStyle(document.querySelector('#saying'), '::before').content")
     browser.complaints()

@@ -110,7 +110,6 @@ void heap_begin(struct heap *heap, const struct moment *moment)
     heap->is_cut = false;
     heap->searched = NO_NODE;
     memset(heap->by_number, 0xff, sizeof heap->by_number);
-    search_globals(&heap->search);
 }
 
 void heap_add_frame(struct heap *heap, const struct frame *frame)

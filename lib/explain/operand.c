@@ -1,9 +1,12 @@
 /* The memory that an instruction reads or writes, in words. */
 #include "lib/explain/first_stack.h"
+#include "lib/explain/heap.h"
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
 #include "lib/explain/value.h"
 #include "lib/explain/vla.h"
+
+#define NEARBY_WORDS 64u /* searched for a block's type: a sentence must stay cheap */
 
 /* The variable or global that an address is in. */
 struct holder {
@@ -75,6 +78,50 @@ static void add_slot_name(struct text *text, const struct frame *frame, struct o
     text_add(text, slot->kind == SLOT_OUTGOING ? " argument" : "");
 }
 
+/* The type that the running call's pointers give a block, or a global's, or those of their blocks.
+ */
+static uint32_t nearby_type(const struct moment *moment, const struct block *block)
+{
+    static struct heap heap;
+    struct frame frame;
+    heap_begin(&heap, moment);
+    heap.search.work = NEARBY_WORDS;
+    if (frame_innermost(&frame, moment))
+        heap_add_frame(&heap, &frame);
+    search_globals(&heap.search);
+    heap.search.work = NEARBY_WORDS;
+    heap_finish(&heap);
+    for (uint32_t i = 0; i < heap.node_count; i++)
+        if (heap.nodes[i].block == block)
+            return heap.nodes[i].type;
+    return MAP_NONE;
+}
+
+/* "next in heap block 2", "[3] in heap block 1". Returns the type of that; MAP_NONE, and nothing
+ * added, unless the operand is a whole member or element. */
+static uint32_t add_block_part(struct text *text, const struct moment *moment,
+                               struct operand operand)
+{
+    const struct map *map = &moment->recording->map;
+    const struct block *block = block_at(moment, operand.address);
+    uint32_t type = block && stack_at(moment, operand.address) == NO_STACK
+                        ? nearby_type(moment, block)
+                        : MAP_NONE;
+    if (type == MAP_NONE)
+        return MAP_NONE;
+    word_t offset = operand.address - block->object.address, stride = map->types[type].size;
+    TEXT(path, 200);
+    if (block->object.size / stride > 1 && !is_flexible(map, type))
+        text_printf(path, "[%" PRIuWORD "]", offset / stride);
+    else if (offset >= stride)
+        return MAP_NONE;
+    if (!add_part_path(path, map, type, (uint32_t)(offset % stride), operand.size))
+        return MAP_NONE;
+    text_printf(text, "%s%s", path->string + (path->string[0] == '.'), path->length ? " in " : "");
+    add_block_name(text, moment, block, block->object.address);
+    return type_of_part(map, type, (uint32_t)(offset % stride), operand.size);
+}
+
 void add_operand_name(struct text *text, const struct moment *moment, struct operand operand)
 {
     const struct map *map = &moment->recording->map;
@@ -95,7 +142,7 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
         add_map_string(place, map, section && !in_frame ? section->name : 0);
     } else if (in_frame) {
         add_slot_name(text, &frame, operand);
-    } else {
+    } else if (add_block_part(text, moment, operand) == MAP_NONE) {
         add_byte_count(text, operand.size);
         text_printf(text, "0x%" PRIxWORD, operand.address);
         add_target_name(place, moment, operand.address);
@@ -125,7 +172,8 @@ void add_operand_value(struct text *text, const struct moment *moment, struct op
 {
     TEXT(unused, 1);
     uint32_t type = MAP_NONE;
-    add_variable_part(unused, moment, operand, &type);
+    if (!add_variable_part(unused, moment, operand, &type))
+        type = add_block_part(unused, moment, operand);
     if (type == MAP_NONE && operand.is_float)
         add_float_at(text, moment, operand.address, operand.size);
     else

@@ -107,6 +107,7 @@ void heap_scene_build(struct heap_scene *scene, const struct moment *moment,
     if (!moment->recording->blocks.count)
         return;
     heap_begin(heap, moment);
+    search_globals(&heap->search);
     if (only)
         heap_add_frame(heap, only);
     else
@@ -183,6 +184,6 @@ void field_brief(struct text *text, const struct heap_scene *scene, const struct
     row_value(text, row);
     for (const struct heap_arrow *arrow = scene->arrows; arrow < scene->arrows + scene->arrow_count;
          arrow++)
-        if (arrow->from_row == row && arrow->to != NO_BOX && row->size == WORD)
+        if (arrow->from_row == row && row->size == WORD && text->string[start] == '0')
             cut_at(text, start, " ");
 }

@@ -101,7 +101,7 @@ bool goes_straight_down(const struct heap_plan *plan, const struct heap_arrow *a
 }
 
 /* Curves that climb far need more room to stay apart. */
-static int gutter_after(const struct heap_plan *plan, int column)
+static int gutter_after(const struct heap_plan *plan, int column, bool for_loops)
 {
     const struct heap_scene *scene = plan->scene;
     int width = 0;
@@ -110,7 +110,8 @@ static int gutter_after(const struct heap_plan *plan, int column)
         if (arrow->from == NO_BOX || arrow->to == NO_BOX)
             continue;
         const struct placed_box *from = &plan->boxes[arrow->from], *to = &plan->boxes[arrow->to];
-        if (MIN(from->column, to->column) == column && !goes_straight_down(plan, arrow))
+        if (MIN(from->column, to->column) == column && (from->column == to->column) == for_loops &&
+            !goes_straight_down(plan, arrow))
             width = MAX(width, LEAST_GUTTER + MAX(from->y - to->y, to->y - from->y) / 8);
     }
     return MIN(width, MOST_GUTTER);
@@ -130,7 +131,8 @@ static void place_columns(struct heap_plan *plan)
             box->width = box->column == column ? width : box->width;
         }
         plan->rights[column] = plan->lefts[column] + width;
-        plan->lefts[column + 1] = plan->rights[column] + gutter_after(plan, column);
+        plan->bends[column] = plan->rights[column] + gutter_after(plan, column, true) * 3 / 4;
+        plan->lefts[column + 1] = plan->bends[column] + gutter_after(plan, column, false);
     }
     plan->width = plan->lefts[PLAN_COLUMNS];
 }

@@ -28,7 +28,7 @@ struct placed_box {
  * or a global lies on the left edge. */
 struct route {
     struct point tail, neck, tip;
-    char way[100];
+    char way[40 * (PLAN_COLUMNS + 1)];
 };
 
 /* Large: keep it static. Its lists go with the scene's. */
@@ -39,6 +39,8 @@ struct heap_plan {
     char values[HEAP_BLOCKS * FIELD_LIMIT][100];
     struct route routes[HEAP_ARROWS];
     int lefts[PLAN_COLUMNS + 1], rights[PLAN_COLUMNS];
+    int bends[PLAN_COLUMNS]; /* arrows back to a column stay left of this, and others bend after it
+                              */
 };
 
 /* All but the routes, which are heap_routes.h's. A `brief` one has no line on where each block is

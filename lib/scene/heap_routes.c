@@ -6,8 +6,8 @@
 
 struct router {
     struct heap_plan *plan;
-    int channel_count;
-    int channels[HEAP_ARROWS]; /* the heights at which arrows pass columns */
+    int counts[PLAN_COLUMNS];
+    int channels[PLAN_COLUMNS][HEAP_ARROWS]; /* the heights at which arrows pass each column */
 };
 
 static int column_of(const struct heap_plan *plan, int box)
@@ -57,28 +57,29 @@ static int head_level(const struct heap_plan *plan, const struct heap_arrow *own
                      (2 * MAX(count, 1));
 }
 
-static bool is_clear(const struct router *router, int level, int first, int last)
+static bool is_clear(const struct router *router, int level, int column)
 {
     const struct heap_plan *plan = router->plan;
     for (const struct placed_box *box = plan->boxes; box < plan->boxes + plan->scene->box_count;
          box++)
-        if (box->column >= first && box->column <= last && level > box->y - CLEARANCE &&
+        if (box->column == column && level > box->y - CLEARANCE &&
             level < box->y + box->height + CLEARANCE)
             return false;
-    for (int i = 0; i < router->channel_count; i++)
-        if (level > router->channels[i] - CLEARANCE && level < router->channels[i] + CLEARANCE)
+    for (int i = 0; i < router->counts[column]; i++)
+        if (level > router->channels[column][i] - CLEARANCE &&
+            level < router->channels[column][i] + CLEARANCE)
             return false;
     return level >= CLEARANCE;
 }
 
-/* The height nearest to `wanted` at which a line can pass some columns. */
-static int find_channel(struct router *router, int wanted, int first, int last)
+/* The height nearest to `wanted` at which a line can pass a column. */
+static int find_channel(struct router *router, int wanted, int column)
 {
     int level = wanted;
-    for (int away = 0; !is_clear(router, level, first, last); level = wanted + away)
+    for (int away = 0; !is_clear(router, level, column); level = wanted + away)
         away = away < 0 ? -away : -away - CLEARANCE;
     router->plan->height = MAX(router->plan->height, level + CLEARANCE);
-    return router->channels[router->channel_count++] = level;
+    return router->channels[column][router->counts[column]++] = level;
 }
 
 static void add_curve(struct text *way, struct point from, struct point to)
@@ -90,7 +91,7 @@ static void add_curve(struct text *way, struct point from, struct point to)
 /* Out at the right, and back to the same column. */
 static void route_around(const struct heap_plan *plan, struct route *route, int column)
 {
-    int edge = plan->rights[column], room = plan->lefts[column + 1] - edge;
+    int edge = plan->rights[column], room = (plan->bends[column] - edge) * 4 / 3 - HEAD_SIZE / 2;
     int climb = MAX(route->tail.y - route->tip.y, route->tip.y - route->tail.y);
     int bulge = edge + MIN(3 * HEAD_SIZE + climb / 6, room);
     text_printf(TEXT_IN(route->way), "H%dC%d %d %d %d %d %d", edge, bulge, route->tail.y, bulge,
@@ -101,19 +102,18 @@ static void route_across(struct router *router, struct route *route, int from, i
 {
     const struct heap_plan *plan = router->plan;
     struct text *way = TEXT_IN(route->way);
-    int first = MIN(from, to) + 1, last = MAX(from, to) - 1;
-    struct point at = {from < 0    ? 0
-                       : from < to ? plan->rights[from]
-                                   : plan->lefts[from],
-                       route->tail.y};
-    if (first <= last) {
-        int level = find_channel(router, to < 0 ? route->tail.y : route->tip.y, first, last);
-        int left = plan->lefts[first], right = plan->rights[last];
-        if (from < 0)
-            route->tail.y = level;
-        else
-            add_curve(way, at, (struct point){from < to ? left : right, level});
-        at = (struct point){from < to ? right : left, level};
+    int direction = from < to ? 1 : -1, levels[PLAN_COLUMNS];
+    const int *entries = from < to ? plan->lefts : plan->bends;
+    const int *exits = from < to ? plan->bends : plan->lefts;
+    for (int column = to - direction, level = to < 0 ? route->tail.y : route->tip.y; column != from;
+         column -= direction)
+        level = levels[column] = find_channel(router, level, column);
+    if (from < 0 && to > 0)
+        route->tail.y = levels[0];
+    struct point at = {from < 0 ? 0 : exits[from], route->tail.y};
+    for (int column = from + direction; column != to; column += direction) {
+        add_curve(way, at, (struct point){entries[column], levels[column]});
+        at = (struct point){exits[column], levels[column]};
     }
     if (to < 0)
         route->tip = route->neck = (struct point){0, at.y};

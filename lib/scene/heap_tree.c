@@ -134,7 +134,7 @@ static void hide(struct heap_tree *tree, const struct heap *heap, unsigned most)
             continue;
         struct branch *parent = &tree->branches[branch->parent];
         branch->is_hidden |=
-            heap->nodes[node].is_cut ||
+            heap->nodes[node].is_cut || tree->branches[branch->first].is_hidden ||
             (branch->first == node && (parent->is_hidden || ++parent->children >= FIELD_LIMIT));
     }
     unsigned shown = 0;

@@ -1,5 +1,5 @@
-/* All but the page's own sources goes in compressed, as Base64. That keeps the page small, and no
- * text of the program's is ever next to markup. */
+/* All but the page's markup, style and loader goes in compressed, as Base64. That keeps the page
+ * small, and no text of the program's is ever next to markup. */
 #include "tools/output/page.h"
 
 #include "tools/base/files.h"
@@ -13,6 +13,7 @@
 EMBED(page_markup, FILE_BYTES("page.html"));
 EMBED(page_style, FILE_BYTES("colours.css") FILE_BYTES("page.css") FILE_BYTES("stack.css")
       FILE_BYTES("heap.css") FILE_BYTES("small.css"));
+EMBED(page_loader, FILE_BYTES("loader.js"));
 EMBED(page_script,
       FILE_BYTES("elements.js")
       FILE_BYTES("engine.js")
@@ -58,8 +59,8 @@ static bool add_part(GString *parts, const char *name, GBytes *packed)
     return true;
 }
 
-/* The page's security policy admits its own style and script by their hashes, and nothing else. */
-static void add_source(GString *page, const char *place, const char *hash_place, const char *source)
+/* The page's security policy admits its own style and scripts by their hashes, and nothing else. */
+static void admit(GString *page, const char *hash_place, const char *source)
 {
     guint8 digest[32];
     size_t size = sizeof digest;
@@ -68,7 +69,6 @@ static void add_source(GString *page, const char *place, const char *hash_place,
     g_checksum_get_digest(checksum, digest, &size);
     g_autofree char *hash = g_base64_encode(digest, size);
     g_string_replace(page, hash_place, hash, 1);
-    g_string_replace(page, place, source, 1);
 }
 
 GString *page_make(unsigned bits, const GString *run, GBytes *map, const GString *recording,
@@ -76,13 +76,17 @@ GString *page_make(unsigned bits, const GString *run, GBytes *map, const GString
 {
     g_autoptr(GString) parts = g_string_new(NULL);
     if (!add_part(parts, "engine", read_engine(bits, error)) ||
+        !add_part(parts, "viewer", gzip(page_script, strlen(page_script), error)) ||
         !add_part(parts, "run", gzip(run->str, run->len, error)) ||
         !add_part(parts, "map", gzip(g_bytes_get_data(map, NULL), g_bytes_get_size(map), error)) ||
         !add_part(parts, "recording", gzip(recording->str, recording->len, error)))
         return NULL;
     GString *html = g_string_new(page_markup);
-    add_source(html, "/* STYLE */", "STYLE_HASH", page_style);
-    add_source(html, "/* SCRIPT */", "SCRIPT_HASH", page_script);
+    admit(html, "STYLE_HASH", page_style);
+    admit(html, "LOADER_HASH", page_loader);
+    admit(html, "SCRIPT_HASH", page_script);
+    g_string_replace(html, "/* STYLE */", page_style, 1);
+    g_string_replace(html, "/* LOADER */", page_loader, 1);
     g_string_replace(html, "<!-- PARTS -->\n", parts->str, 1);
     return html;
 }

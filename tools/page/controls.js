@@ -1,5 +1,5 @@
 /* The slider, the step's number, clicks and links, and the start of it all. */
-/* global byId, element, loadEngine, Viewer, addCommands, listenToQuiz */
+/* global byId, element, giveUp, loadEngine, Viewer, addCommands, listenToQuiz */
 
 function listenToPage(viewer) {
   const number = byId('number');
@@ -78,7 +78,4 @@ function start(engine) {
   viewer.followLink();
 }
 
-loadEngine().then(start).catch((problem) => {
-  byId('sentence').textContent = 'The recording cannot be read: the file is incomplete or ' +
-      `damaged, or the browser is too old (${problem.message}).`;
-});
+loadEngine().then(start).catch(giveUp);

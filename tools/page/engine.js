@@ -1,19 +1,9 @@
 /* lib/ as WebAssembly, with the recording in it. It decides all that the page shows, and where each
  * key leads: lib/views/page/page.h lists what it can be asked. */
-/* global byId */
+/* global unpack */
 /* exported loadEngine */
 
 const LONGEST_NAME = 4096; /* bytes */
-
-/* One of the parts that tools/output/page.c packed. Its checksum tells if it is damaged. */
-async function unpack(id) {
-  if (!byId(id)) throw new Error(`the ${id} is missing`);
-  const binary = atob(byId(id).textContent);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
-}
 
 /* Gives the run's description, and ask(), which calls page_NAME and returns its answer. */
 async function loadEngine() {

@@ -83,8 +83,8 @@ function drawBridges(heap, rows, isFlipped) {
   const place = ({tail, tip, row, byte, shift, isOutward}) => ({
     edge,
     bend,
-    level: levelOf(rows[row], byte, isFlipped) + shift * (isFlipped ? -END_OFFSET : END_OFFSET) -
-        area.top,
+    level: levelOf(rows[row], byte, isFlipped || !isOutward) +
+        shift * (isFlipped ? -END_OFFSET : END_OFFSET) - area.top,
     x: Math.max(plan.left - area.left, bend),
     y: plan.top + (isOutward ? tip : tail)[1] * scale - area.top,
     isOutward,

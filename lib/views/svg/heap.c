@@ -54,7 +54,8 @@ static void draw_block(struct text *svg, const struct heap_plan *plan, int index
     text_add(svg, "</g>\n");
 }
 
-/* Where an arrow meets the stack, in the plan's terms. */
+/* Where an arrow meets the stack, in the plan's terms. Those that leave one row do so in the order
+ * of its text, from the top. */
 static struct point stack_end(const struct layout *layout, const struct row *row, word_t address)
 {
     int y =
@@ -69,13 +70,14 @@ static void draw_route(struct text *svg, const struct layout *layout,
     word_t address = arrow->from == NO_BOX ? arrow->pointer->holder : arrow->pointer->target;
     const struct row *row = scene_row_at(&layout->scene, address);
     int bend = layout->lanes_end - layout->heap.x;
-    TEXT(way, 200);
+    TEXT(way, 2 * sizeof route.way);
     if (arrow->from != NO_BOX && arrow->to != NO_BOX) {
         text_add(way, route.way);
     } else if (!row) {
         return;
     } else if (arrow->from == NO_BOX) {
-        struct point end = stack_end(layout, row, address);
+        struct point end =
+            stack_end(layout, row, 2 * row->address + MAX(row->size, WORD) - WORD - address);
         text_printf(way, "H%dC%d %d %d %d 0 %d%s", bend, bend / 2, end.y, bend / 2, route.tail.y,
                     route.tail.y, route.way);
         route.tail = end;
