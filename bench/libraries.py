@@ -10,9 +10,11 @@ from measure import (FRAMEWALK, PROGRAMS, WORD_SIZES, compile_program, last_reco
 ROUNDS = 3
 
 # A program, its argument, and how it is linked.
-RUNS = [("library", 1, []), ("library", 2_000, []), ("library", 300, ["-static"]),
-        ("sort", 1_000, []), ("sort", 1_000, ["-static"]),
-        ("putchar", 5_000, []), ("putchar", 5_000, ["-static"])]
+RUNS: list[tuple[str, int, list[str]]] = [
+    ("library", 1, []), ("library", 2_000, []), ("library", 300, ["-static"]),
+    ("sort", 1_000, []), ("sort", 1_000, ["-static"]),
+    ("putchar", 5_000, []), ("putchar", 5_000, ["-static"]),
+]
 LOOP_SIZES = (2_000, 20_000)
 
 
