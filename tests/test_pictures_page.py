@@ -285,10 +285,9 @@ def test_a_page_reaches_and_opens_at_a_distant_finding(browser, recorded):
 
 def test_an_access_out_of_bounds_marks_the_array_and_its_neighbour(browser, recorded, bits):
     path, log = recorded("off-by-one", bits)
-    (_, frame) = frames(browser.open(path, f"#step={of_type(log, 'finding')[0]['n'] + 1}"))
-    tags = {row["label"]: row["tag"] for row in frame["rows"]}
-    assert (tags["int total"], tags["int i"]) == ("written out of bounds", "")
-    assert tags["int squares[6]"] == "bounds broken"
+    browser.open(path, f"#step={of_type(log, 'finding')[0]['n'] + 1}")
+    assert browser.text(".row.damaged .label") == "int total" + "written out of bounds"
+    assert browser.text(".row.left .label") == "int squares[6]" + "bounds broken"
 
 
 def test_a_longer_run_says_what_is_left_out(browser, recorded):
