@@ -36,6 +36,12 @@ static inline uintptr_t call_unsigned(const struct call *call, int64_t number)
     return call->word == 4 ? (uint32_t)number : (uintptr_t)number;
 }
 
+/* i386 has each call that takes a time again, under these numbers, with 64-bit seconds. */
+static inline unsigned call_time_size(const struct call *call)
+{
+    return call->number >= 403 && call->number <= 423 ? sizeof(int64_t) : call->word;
+}
+
 /* A call for an older form of a function is served as the newer one, with these arguments. */
 #define CALL_WITH(call, ...)                                                                       \
     (&(const struct call){(call)->frame, (call)->number, {__VA_ARGS__}, (call)->word})

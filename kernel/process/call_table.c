@@ -95,7 +95,7 @@ static const struct call_row rows[] = {
     {224, 186, "gettid", sys_gettid},
     {158, 24, "sched_yield", sys_sched_yield},
     {240, 202, "futex", sys_futex},
-    {422, NONE, "futex_time64", sys_futex_time64},
+    {422, NONE, "futex_time64", sys_futex},
 
     /* The process and the machine */
     {20, 39, "getpid", sys_getpid},
@@ -135,7 +135,7 @@ static const struct call_row rows[] = {
     {29, 34, "pause", sys_pause},
     {179, 130, "rt_sigsuspend", sys_rt_sigsuspend},
     {177, 128, "rt_sigtimedwait", sys_rt_sigtimedwait},
-    {421, NONE, "rt_sigtimedwait_time64", sys_rt_sigtimedwait_time64},
+    {421, NONE, "rt_sigtimedwait_time64", sys_rt_sigtimedwait},
     {27, 37, "alarm", sys_alarm},
     {104, 38, "setitimer", sys_setitimer},
     {105, 36, "getitimer", sys_getitimer},
@@ -144,12 +144,12 @@ static const struct call_row rows[] = {
     {13, 201, "time", sys_time},
     {78, 96, "gettimeofday", sys_gettimeofday},
     {265, 228, "clock_gettime", sys_clock_gettime},
-    {403, NONE, "clock_gettime64", sys_clock_gettime64},
+    {403, NONE, "clock_gettime64", sys_clock_gettime},
     {266, 229, "clock_getres", sys_clock_getres},
-    {406, NONE, "clock_getres_time64", sys_clock_getres_time64},
+    {406, NONE, "clock_getres_time64", sys_clock_getres},
     {162, 35, "nanosleep", sys_nanosleep},
     {267, 230, "clock_nanosleep", sys_clock_nanosleep},
-    {407, NONE, "clock_nanosleep_time64", sys_clock_nanosleep_time64},
+    {407, NONE, "clock_nanosleep_time64", sys_clock_nanosleep},
     {43, 100, "times", sys_times},
     {77, 98, "getrusage", sys_getrusage},
 

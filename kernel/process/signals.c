@@ -244,21 +244,11 @@ static intptr_t finish_signal_wait(const struct call *call)
     return is_told ? info.number : -EFAULT;
 }
 
-static intptr_t wait_for_signal(const struct call *call, unsigned size)
+intptr_t sys_rt_sigtimedwait(const struct call *call)
 {
     struct wait wait = {FOREVER, .finish = finish_signal_wait};
     if (!process_read(&wait.signals, call->argument[0], sizeof wait.signals))
         return -EFAULT;
-    int error = call->argument[2] ? timing_deadline(&wait.until, call, 2, size, FROM_NOW) : 0;
+    int error = call->argument[2] ? timing_deadline(&wait.until, call, 2, FROM_NOW) : 0;
     return error ? error : thread_wait(call, wait);
-}
-
-intptr_t sys_rt_sigtimedwait(const struct call *call)
-{
-    return wait_for_signal(call, call->word);
-}
-
-intptr_t sys_rt_sigtimedwait_time64(const struct call *call)
-{
-    return wait_for_signal(call, sizeof(int64_t));
 }

@@ -46,4 +46,4 @@ void signal_act_by_default(const struct trap_frame *frame, int signal);
 call_handler sys_rt_sigaction, sys_sigaction, sys_signal;
 call_handler sys_rt_sigprocmask, sys_sigprocmask, sys_rt_sigpending;
 call_handler sys_kill, sys_tkill, sys_tgkill, sys_rt_sigqueueinfo;
-call_handler sys_pause, sys_rt_sigsuspend, sys_rt_sigtimedwait, sys_rt_sigtimedwait_time64;
+call_handler sys_pause, sys_rt_sigsuspend, sys_rt_sigtimedwait;

@@ -135,11 +135,11 @@ static intptr_t finish_futex_wait(const struct call *call)
 }
 
 /* Waits only if the word still holds what the caller saw there, so that no wake-up is missed. */
-static intptr_t futex_wait(const struct call *call, uint32_t bits, unsigned size, int clock)
+static intptr_t futex_wait(const struct call *call, uint32_t bits, int clock)
 {
     struct wait wait = {FOREVER, 0, call->argument[0], bits, .finish = finish_futex_wait};
     uint32_t value;
-    int error = call->argument[3] ? timing_deadline(&wait.until, call, 3, size, clock) : 0;
+    int error = call->argument[3] ? timing_deadline(&wait.until, call, 3, clock) : 0;
     if (error)
         return error;
     if (!process_read(&value, wait.futex, sizeof value))
@@ -147,15 +147,15 @@ static intptr_t futex_wait(const struct call *call, uint32_t bits, unsigned size
     return value == (uint32_t)call->argument[2] ? thread_wait(call, wait) : -EAGAIN;
 }
 
-static intptr_t futex(const struct call *call, unsigned size)
+intptr_t sys_futex(const struct call *call)
 {
     uint32_t bits = (uint32_t)call->argument[5];
     bool is_wall_time = call->argument[1] & FUTEX_CLOCK_REALTIME;
     switch (call->argument[1] & FUTEX_COMMAND) {
     case FUTEX_WAIT:
-        return futex_wait(call, ALL_BITS, size, FROM_NOW);
+        return futex_wait(call, ALL_BITS, FROM_NOW);
     case FUTEX_WAIT_BITSET:
-        return futex_wait(call, bits, size, is_wall_time ? CLOCK_REALTIME : CLOCK_MONOTONIC);
+        return futex_wait(call, bits, is_wall_time ? CLOCK_REALTIME : CLOCK_MONOTONIC);
     case FUTEX_WAKE:
         return wake(call->argument[0], ALL_BITS, (int)call->argument[2]);
     case FUTEX_WAKE_BITSET:
@@ -163,16 +163,6 @@ static intptr_t futex(const struct call *call, unsigned size)
     default:
         return -ENOSYS;
     }
-}
-
-intptr_t sys_futex(const struct call *call)
-{
-    return futex(call, call->word);
-}
-
-intptr_t sys_futex_time64(const struct call *call)
-{
-    return futex(call, sizeof(int64_t));
 }
 
 intptr_t sys_exit_group(const struct call *call)

@@ -6,4 +6,4 @@
 #include "kernel/process/call.h"
 
 call_handler sys_clone, sys_exit, sys_exit_group, sys_gettid, sys_set_tid_address, sys_sched_yield;
-call_handler sys_set_thread_area, sys_arch_prctl, sys_futex, sys_futex_time64;
+call_handler sys_set_thread_area, sys_arch_prctl, sys_futex;

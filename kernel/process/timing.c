@@ -1,4 +1,3 @@
-/* i386 has each call twice, with 32-bit and with 64-bit numbers. */
 #include "kernel/process/timing.h"
 
 #include "kernel/drivers/clock.h"
@@ -106,38 +105,19 @@ intptr_t sys_gettimeofday(const struct call *call)
     return timing_write(call->argument[0], read_clock(CLOCK_REALTIME), MICROSECOND, call->word);
 }
 
-static intptr_t get_time(const struct call *call, unsigned size)
-{
-    uint32_t clock = (uint32_t)call->argument[0];
-    return clock < CLOCK_COUNT ? timing_write(call->argument[1], read_clock(clock), 1, size)
-                               : -EINVAL;
-}
-
 intptr_t sys_clock_gettime(const struct call *call)
 {
-    return get_time(call, call->word);
-}
-
-intptr_t sys_clock_gettime64(const struct call *call)
-{
-    return get_time(call, sizeof(int64_t));
-}
-
-static intptr_t get_resolution(const struct call *call, unsigned size)
-{
-    if ((uint32_t)call->argument[0] >= CLOCK_COUNT)
+    uint32_t clock = (uint32_t)call->argument[0];
+    if (clock >= CLOCK_COUNT)
         return -EINVAL;
-    return call->argument[1] ? timing_write(call->argument[1], 1, 1, size) : 0;
+    return timing_write(call->argument[1], read_clock(clock), 1, call_time_size(call));
 }
 
 intptr_t sys_clock_getres(const struct call *call)
 {
-    return get_resolution(call, call->word);
-}
-
-intptr_t sys_clock_getres_time64(const struct call *call)
-{
-    return get_resolution(call, sizeof(int64_t));
+    if ((uint32_t)call->argument[0] >= CLOCK_COUNT)
+        return -EINVAL;
+    return call->argument[1] ? timing_write(call->argument[1], 1, 1, call_time_size(call)) : 0;
 }
 
 /* All processor time counts as user time, which comes first here and in getrusage. */
@@ -173,11 +153,10 @@ void timing_idle(const struct trap_frame *frame, uint64_t until)
     pretended.idle += length;
 }
 
-int timing_deadline(uint64_t *until, const struct call *call, unsigned argument, unsigned size,
-                    int clock)
+int timing_deadline(uint64_t *until, const struct call *call, unsigned argument, int clock)
 {
     uint64_t time;
-    int error = timing_read(&time, call, call->argument[argument], 1, size);
+    int error = timing_read(&time, call, call->argument[argument], 1, call_time_size(call));
     if (error)
         return error;
     uint64_t shown = clock == FROM_NOW ? 0 : read_clock((uint32_t)clock);
@@ -195,26 +174,16 @@ static intptr_t finish_sleep(const struct call *call)
     return -EINTR;
 }
 
-static intptr_t sleep_on_clock(const struct call *call, unsigned size)
+intptr_t sys_clock_nanosleep(const struct call *call)
 {
     uint32_t clock = (uint32_t)call->argument[0];
     bool is_absolute = call->argument[1] & TIMER_ABSTIME;
     struct wait wait = {.finish = finish_sleep};
     if (clock >= CLOCK_COUNT)
         return -EINVAL;
-    int error = timing_deadline(&wait.until, call, 2, size, is_absolute ? (int)clock : FROM_NOW);
+    int error = timing_deadline(&wait.until, call, 2, is_absolute ? (int)clock : FROM_NOW);
     uintptr_t rest_at = is_absolute ? 0 : call->argument[3];
-    return error ? error : thread_wait(CALL_WITH(call, size, rest_at), wait);
-}
-
-intptr_t sys_clock_nanosleep(const struct call *call)
-{
-    return sleep_on_clock(call, call->word);
-}
-
-intptr_t sys_clock_nanosleep_time64(const struct call *call)
-{
-    return sleep_on_clock(call, sizeof(int64_t));
+    return error ? error : thread_wait(CALL_WITH(call, call_time_size(call), rest_at), wait);
 }
 
 intptr_t sys_nanosleep(const struct call *call)

@@ -32,12 +32,10 @@ int timing_read(uint64_t *time, const struct call *call, uintptr_t address, uint
 int timing_write(uintptr_t address, uint64_t time, uint32_t unit, unsigned size);
 
 /* The pretended time at which `clock` shows the time that an argument points to. */
-int timing_deadline(uint64_t *until, const struct call *call, unsigned argument, unsigned size,
-                    int clock);
+int timing_deadline(uint64_t *until, const struct call *call, unsigned argument, int clock);
 
 /* A stand-in for the time-stamp counter: it grows in the same way in every run. */
 uint32_t timing_pretend_cycles(void);
 
-call_handler sys_time, sys_gettimeofday, sys_clock_gettime, sys_clock_gettime64, sys_clock_getres;
-call_handler sys_clock_getres_time64, sys_times, sys_getrusage;
-call_handler sys_nanosleep, sys_clock_nanosleep, sys_clock_nanosleep_time64;
+call_handler sys_time, sys_gettimeofday, sys_clock_gettime, sys_clock_getres, sys_times;
+call_handler sys_getrusage, sys_nanosleep, sys_clock_nanosleep;
