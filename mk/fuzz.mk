@@ -23,7 +23,8 @@ $(FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz.h $(FUZZ_SOURCES) $(wildcard lib/*/*.
 	@mkdir -p $(@D)
 	clang $(FUZZ_CFLAGS) -o $@ $(filter %.c,$^) -lcmocka
 
-build/fuzz/recording: $(LIB_SOURCES) tests/unit/recordings.c build/recordings/64/callbacks
+build/fuzz/recording: $(filter-out lib/views/%,$(LIB_SOURCES)) $(wildcard lib/views/log/*.c) \
+		lib/views/report.c tests/unit/recordings.c build/recordings/64/callbacks
 
 build/fuzz/write-map: build/host/tests/fuzz/write_map.o \
 		$(patsubst %.c,build/host/%.o,$(wildcard tools/base/*.c tools/map/*.c))

@@ -90,7 +90,7 @@ static void add_brief_value(struct text *text, const struct frame *frame, const 
     } else if (slot->kind != SLOT_CANARY) {
         TEXT(value, 400);
         slot_value(value, frame, slot);
-        text_printf(text, value->length ? " = %s" : "", value->string);
+        text_printf(text, "%s%s", value->length ? " = " : "", value->string);
         drop_pointer_value(text);
     }
 }
