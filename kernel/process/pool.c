@@ -22,11 +22,10 @@ void *pool_take(void)
     if (used >= share)
         return NULL;
     void *page = freed;
-    if (page) {
+    if (page)
         freed = *(void **)page;
-    } else {
+    else
         page = memory_take_dirty(PAGE_SIZE);
-    }
     used += page != NULL;
     return page;
 }

@@ -70,23 +70,18 @@ static struct statx status_of(const struct node *node)
     return status;
 }
 
-static int find_open(uintptr_t descriptor, struct node *node)
-{
-    const struct open_file *file = descriptor_file(descriptor);
-    if (file)
-        *node = file->node;
-    return file ? 0 : -EBADF;
-}
-
 /* The first two arguments are a directory and a path, or a descriptor and an empty path. */
 static int find(const struct call *call, uintptr_t flags, struct node *node)
 {
     char first = '\0';
     if (call->argument[1] && !process_read(&first, call->argument[1], 1))
         return -EFAULT;
-    if (first == '\0' && (flags & AT_EMPTY_PATH))
-        return find_open(call->argument[0], node);
-    return paths_find(call->argument[0], call->argument[1], node);
+    if (first != '\0' || !(flags & AT_EMPTY_PATH))
+        return paths_find(call->argument[0], call->argument[1], node);
+    const struct open_file *file = descriptor_file(call->argument[0]);
+    if (file)
+        *node = file->node;
+    return file ? 0 : -EBADF;
 }
 
 intptr_t sys_statx(const struct call *call)

@@ -86,7 +86,6 @@ static void reach_from_step(struct search *search, const struct step *step)
 /* Returns where the tape ends after those steps. */
 static const uint8_t *find_reach(const struct recording *recording, uint32_t steps)
 {
-    static const struct map_instruction nothing;
     const struct map *map = &recording->map;
     struct search search = {recording, NULL};
     reach_line(&search, FLOATS_ADDRESS);
@@ -100,7 +99,7 @@ static const uint8_t *find_reach(const struct recording *recording, uint32_t ste
             reach_range(&search, block->address, MIN(block->size, BLOCK_REACH));
     }
 
-    struct step step = {.instruction = &nothing, .after = states_begin(&recording->states)};
+    struct step step = {.instruction = &no_instruction, .after = states_begin(&recording->states)};
     step.events = step.after.next;
     states_decode(&step.after, &step.passage);
     reach_from_step(&search, &step);

@@ -1,6 +1,7 @@
 /* Raw mode and the alternate screen. The state is global because signal handlers undo it. */
 #include "tools/machine/terminal.h"
 
+#include "lib/views/screen/grid.h"
 #include "tools/base/files.h"
 
 #include <errno.h>
@@ -11,9 +12,6 @@
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
-
-#define LEAST_COLUMNS 80
-#define LEAST_ROWS    24
 
 #define ENTER_SCREEN "\033[?1049h\033[H\033[2J"
 /* Cancel a half-sent sequence; plain colours; line wrap and cursor on; the user's own screen. */

@@ -20,7 +20,7 @@ static void mark_store(const struct code *code, const struct instruction *load)
 
 void canaries_mark(const struct code *code)
 {
-    for (uint32_t index = 0; index < code->instructions->len; index++)
-        if (code_instruction(code, index)->loads_canary)
-            mark_store(code, code_instruction(code, index));
+    FOR_EACH_ELEMENT (const struct instruction, instruction, code->instructions)
+        if (instruction->loads_canary)
+            mark_store(code, instruction);
 }

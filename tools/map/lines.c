@@ -8,11 +8,6 @@ enum { LARGEST_SOURCE = 4 << 20, TAB_WIDTH = 8 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
-static bool continues_character(char byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
-
 static void add_line(struct tables *tables, const char *start, const char *end)
 {
     g_autoptr(GString) line = g_string_new(NULL);
@@ -21,7 +16,7 @@ static void add_line(struct tables *tables, const char *start, const char *end)
         unsigned width = *next == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1;
         for (unsigned count = 0; count < width; count++)
             g_string_append_c(line, *next == '\t' ? ' ' : *next);
-        column += continues_character(*next) ? 0 : width;
+        column += (*next & 0xc0) == 0x80 ? 0 : width; /* the rest of a UTF-8 character */
     }
     uint32_t string = tables_string(tables, line->str);
     tables_add(tables, MAP_LINES, &string);
