@@ -33,28 +33,29 @@ cmark_node *html_block(const char *html)
 }
 
 /* A host would offer a .c file as a download. */
-static void write_source(const char *name)
+static void write_source(const char *path, const char *name)
 {
-    g_autofree char *path = g_strconcat("labs/", name, NULL), *text = read_text(path);
+    g_autofree char *text = read_text(path);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     g_autoptr(GString) html = g_string_new(NULL);
-    add_markup(html, "<h1>%s</h1>\n<pre class='source' tabindex='0'>", name);
+    add_markup(html, "<h1>%s</h1>\n<pre class='source' tabindex='0'>", path);
     for (char **line = lines; *line; line++)
         add_markup(html, "<span>%s</span>\n", *line);
     g_string_append(html, "</pre>");
-    write_document(name, name, "", html->str);
+    write_document(name, path, "", html->str);
 }
 
 static void redirect(cmark_node *link)
 {
     const char *url = cmark_node_get_url(link);
-    g_autofree char *source = captured("^\\.\\./\\.\\./labs/([^#]+)", url);
+    g_autofree char *source = captured("^\\.\\./\\.\\./(.+\\.[chsS])$", url);
     g_autofree char *lesson = captured("^([\\w-]+)\\.md", url);
     if (source || lesson) {
-        const char *name = source ? source : strcmp(lesson, "README") ? lesson : "index";
+        g_autofree char *name =
+            source ? replace_all("/", source, "-") : replace_all("^README$", lesson, "index");
         g_autofree char *page = g_strconcat(name, ".html", strchr(url, '#'), NULL);
         if (source)
-            write_source(source);
+            write_source(source, name);
         cmark_node_set_url(link, page);
     } else if (g_str_has_prefix(url, "../")) {
         while (cmark_node_first_child(link))

@@ -6,7 +6,7 @@
 
 cmark_node *markdown_parse(const char *text);
 
-/* A link to a lesson or to a lab's source leads to its page. Any other link into the checkout has
+/* A link to a lesson or to a source file leads to its page. Any other link into the checkout has
  * nothing to lead to, and becomes plain text. Frees `document`. */
 char *markdown_render(cmark_node *document);
 

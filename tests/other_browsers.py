@@ -6,12 +6,16 @@ import subprocess
 from pathlib import Path
 
 from browser import Driven, program
-from harness import PATIENCE, eventually
+from harness import PATIENCE, environment, eventually
 from selenium import webdriver
 from selenium.webdriver.webkitgtk.service import Service
 
+# It takes any free port, and calls nobody.
 FIREFOX_SETTINGS = {
     "marionette.port": 0,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
     "network.dns.disabled": True,
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
@@ -44,7 +48,8 @@ class Firefox:
             f'user_pref("{name}", {json.dumps(value)});\n'
             for name, value in FIREFOX_SETTINGS.items()))
         self.process = subprocess.Popen(
-            [program("firefox-esr"), "--headless", "--marionette", "--profile", profile])
+            [program("firefox-esr"), "--headless", "--marionette", "--profile", profile],
+            env=environment({"MOZ_REMOTE_SETTINGS_DEVTOOLS": 1}))
         port_file = profile / "MarionetteActivePort"
         port = int(eventually(lambda: port_file.exists() and port_file.read_text()))
         self.stream = socket.create_connection(("127.0.0.1", port), PATIENCE).makefile("rwb")

@@ -38,7 +38,7 @@ def test_another_browser_takes_a_lesson_and_opens_a_lab(kind, served, tmp_path):
             take_a_lesson(other, address)
             other.visit(address + "/overflow-64.html#moment")
             assert "EEEEBBBB" in eventually(lambda: other.run(
-                "return document.querySelector('.damaged .value')?.textContent"))
+                "return document.querySelector('.damaged.return-address .value')?.textContent"))
     finally:
         other.quit()
 
@@ -51,7 +51,7 @@ def faults(browser):
 
 
 @each_screen
-@pytest.mark.parametrize("name", ["index", "swap.c", *(page.stem for page in PAGES)])
+@pytest.mark.parametrize("name", ["index", "labs-swap.c", *(page.stem for page in PAGES)])
 def test_a_lesson_is_accessible(browser, name, screen):
     browser.load((SITE / f"{name}.html").as_uri(), **screen)
     browser.run("document.querySelector('[value=no]')?.click();"

@@ -17,6 +17,8 @@ LABS = [line.split()[:3:2] for line in (ROOT / "labs/course.txt").read_text().sp
         if line[:1].isalpha()]
 LAB_PAGES = [name + (f"-{bits}" if i else "") for name, sizes in LABS
              for i, bits in enumerate(sizes.split(","))]
+SUBJECTS = {"nested": "trampoline", "trap-frame": "[er]ip", "signal-frame": "saved [er]ip",
+            "context-switch": r"void \*count_sp", "sysv64": "rdi", "alloca": "alloca space"}
 
 
 def read(name):
@@ -71,6 +73,7 @@ def test_a_lesson_keeps_its_transcripts_and_has_a_lab_and_an_exercise():
             assert block["body"] in words(markup), page.name
         assert f"live/{page.stem}-exercise.html#step=0" in links(markup), page.name
         assert any(link.endswith("#moment") for link in links(markup)), page.name
+        assert "<form class='check'>" in markup, f"{page.name} has no check; see docs/site.md"
         typed = re.search(r"<data value='(.*?)'>", markup)
         if typed:
             assert typed[1] in markdown.partition("<summary>Answer")[2].partition("<!--")[0]
@@ -98,7 +101,9 @@ def test_every_diagram_fits_a_slide_at_14_points():
         assert width * 9 == height * 16, name
         assert min(int(text.get("font-size")) for text in texts) * 960 >= 14 * width, name
         assert not any(re.search(r":\d+\s+[{}]$", text.text or "") for text in texts), name
-        assert "nested" not in name or "trampoline" in [text.text for text in texts], name
+        for lab, subject in SUBJECTS.items():
+            if name.startswith(lab):
+                assert any(re.fullmatch(subject, text.text or "") for text in texts), name
 
 
 def test_a_lab_with_both_word_sizes_says_whose_registers_it_names():

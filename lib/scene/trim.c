@@ -1,4 +1,5 @@
 /* What a picture can best do without, where it has too little room. */
+#include "lib/explain/signal_parts.h"
 #include "lib/scene/scene.h"
 
 /* From what goes first. The rows of the first two go all at once, so that what is left looks
@@ -23,22 +24,50 @@ static bool is_running(const struct band *band)
     return band->frame.is_innermost && band->frame.activation.step == band->moment->step;
 }
 
+/* A fault's picture is about its finding, and a system call's about the trap frame. */
+static enum weight trap_weight(const struct row *row)
+{
+    enum { CPU_WORDS = 5 }; /* from ss down to the saved pc */
+    struct trap trap;
+    if (!trap_at(&trap, row->band->moment) || !is_system_call(&trap.copy.frame))
+        return WEIGHT_FILLER;
+    if (row->kind != ROW_TRAP)
+        return WEIGHT_COPY;
+    return row->trap.index >= TRAP_WORDS - CPU_WORDS ? WEIGHT_SUBJECT
+           : *row->trap.note                         ? WEIGHT_OUTER_VARIABLE
+                                                     : WEIGHT_HOUSEKEEPING;
+}
+
+static enum weight signal_weight(const struct row *row)
+{
+    struct signal_part part;
+    if (!signal_part_at(&part, row->band->frame.activation.call, row->address) ||
+        part.kind == PART_OTHER)
+        return WEIGHT_HOUSEKEEPING;
+    bool says_where = part.kind == PART_PC || (part.kind == PART_REGISTER && part.reg == REG_SP);
+    return says_where ? WEIGHT_SUBJECT : WEIGHT_COPY;
+}
+
 static enum weight weight_of(const struct row *row)
 {
     const struct slot *slot = &row->slot;
-    if (row->kind == ROW_GLOBAL && row->marks & MARK_STACK_POINTER)
-        return WEIGHT_FILLER; /* a stack, which its frames show */
-    if (row->marks & (MARK_DAMAGED | MARK_STACK_POINTER) || row->kind == ROW_HEADING)
+    if (row->band->kind == BAND_TRAP)
+        return trap_weight(row);
+    if (row->marks & (MARK_DAMAGED | MARK_STACK_POINTER))
         return WEIGHT_ESSENTIAL;
     if (row->marks & (MARK_OVERRUN | BOUNDS_MARKS) ||
         (row->kind == ROW_SLOT && slot->kind == SLOT_TRAMPOLINE))
         return WEIGHT_SUBJECT;
     if (row->kind == ROW_HELD)
         return row->held.kind == HELD_VARIABLE ? WEIGHT_INNERMOST : WEIGHT_COPY;
+    if (row->kind == ROW_GLOBAL)
+        return WEIGHT_COPY; /* unless a pointer that matters leads there */
     if (row->kind != ROW_SLOT)
         return has_box(row) ? WEIGHT_POINTER : WEIGHT_OUTLINE;
     if (slot->kind == SLOT_PADDING && slot->detail == DETAIL_NONE)
         return WEIGHT_FILLER;
+    if (slot->kind == SLOT_SIGNAL_FRAME)
+        return signal_weight(row);
     if (is_running(row->band))
         return slot->kind == SLOT_TEMPORARY ? WEIGHT_COPY : WEIGHT_INNERMOST;
     if (row->marks & MARK_UNWRITTEN)
@@ -48,6 +77,16 @@ static enum weight weight_of(const struct row *row)
     if (slot->variable || slot->kind == SLOT_ARGUMENT)
         return WEIGHT_OUTER_VARIABLE;
     return row->marks & MARK_LINK ? WEIGHT_OUTER_LINK : WEIGHT_HOUSEKEEPING;
+}
+
+/* A global that serves as a stack says nothing that its frames do not. */
+static bool holds_a_frame(const struct scene *scene, const struct row *row)
+{
+    for (uint32_t i = 0; i < scene->band_count && row->kind == ROW_GLOBAL; i++)
+        if (scene->bands[i].kind == BAND_FRAME &&
+            scene->bands[i].frame.activation.call->cfa - 1 - row->address < row->size)
+            return true;
+    return false;
 }
 
 static void weigh(const struct scene *scene, uint8_t *weights)
@@ -66,6 +105,16 @@ static void weigh(const struct scene *scene, uint8_t *weights)
             *from = MAX(*from, WEIGHT_POINTER);
             *to = MAX(*to, WEIGHT_POINTER);
         }
+    }
+    /* A heading outlasts the rows below it, which would else seem to belong to the one above. */
+    uint8_t below = WEIGHT_FILLER;
+    for (uint32_t i = scene->row_count; i--;) {
+        bool is_heading = scene->rows[i].kind == ROW_HEADING;
+        if (is_heading)
+            weights[i] = MIN(below + (below > WEIGHT_HOUSEKEEPING), WEIGHT_ESSENTIAL);
+        else if (holds_a_frame(scene, &scene->rows[i]))
+            weights[i] = WEIGHT_FILLER;
+        below = is_heading ? WEIGHT_FILLER : MAX(below, weights[i]);
     }
 }
 

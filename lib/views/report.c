@@ -15,18 +15,22 @@ bool report_moment(const struct recording *recording, struct bytes at, uint32_t 
     return *chosen != NO_STEP;
 }
 
-/* Other options may build a lab without its moment, which is no error. */
+/* Other options may build a lab without its moments, which is no error. */
 struct focus report_focus(const struct recording *recording, uint32_t chosen, const char *lab)
 {
-    static const char with_globals[] = "+globals";
-    struct bytes name = {(const uint8_t *)lab, 0};
-    while (lab && lab[name.size] && strcmp(lab + name.size, with_globals) != 0)
-        name.size++;
-    TEXT(unused, 1);
-    uint32_t step =
-        chosen == NO_STEP && name.size ? named_landmark(recording, name, unused) : chosen;
-    return (struct focus){step != NO_STEP ? step : default_landmark(recording),
-                          lab && lab[name.size] ? GLOBALS_ALL : GLOBALS_JOINED};
+    struct focus focus = {chosen, GLOBALS_JOINED};
+    while (lab && *lab && focus.globals == GLOBALS_JOINED) {
+        struct bytes name = {(const uint8_t *)lab, 0};
+        for (; *lab && *lab != ',' && *lab != '+'; lab++)
+            name.size++;
+        TEXT(unused, 1);
+        if (focus.step == NO_STEP && name.size)
+            focus.step = named_landmark(recording, name, unused);
+        focus.globals = *lab == '+' ? GLOBALS_ALL : GLOBALS_JOINED;
+        lab += *lab == ',';
+    }
+    focus.step = focus.step != NO_STEP ? focus.step : default_landmark(recording);
+    return focus;
 }
 
 void report_run(struct text *out, const struct recording *recording, const struct options *options,

@@ -74,7 +74,7 @@ function showChain({register, rows, remark}) {
   const row = (tag, ...cells) =>
       element('tr', '', ...cells.map((cell) => element(tag, '', cell || '')));
   const table = element(
-      'table', '', row('th', '', register, 'the chain', 'observed'),
+      'table', '', row('th', 'link', register, 'the chain', 'observed'),
       ...rows.map(({address, link, call}, i) => row('td', `#${i}`, address, link, call)));
   byId('chain').replaceChildren(table, element('p', '', remark));
 }

@@ -52,6 +52,7 @@ function showStack(bands, isFlipped) {
   const bandNodes = inOrder([...byId('bands').children]);
   const nodes =
       bandNodes.flatMap((node, i) => bands[i].isRemark ? node : fillBand(node, bands[i], inOrder));
+  byId('bands').setAttribute('role', rows.some(({size}) => size) ? 'listbox' : 'group');
   byId('bands').classList.toggle('flipped', isFlipped);
   byId('direction').textContent = isFlipped ? 'grows up: low addresses first' : 'grows down';
   return rows.map((row, index) => ({...row, index, node: nodes[index]}));
