@@ -129,7 +129,7 @@ def replay(block):
 
 def draw(picture, file):
     """Draws into `file` what a picture's comment asks for."""
-    result = framewalk("run", *shlex.split(picture["arguments"]), "--svg", file)
+    result = framewalk("run", "--svg", file, *shlex.split(picture["arguments"]))
     if result.returncode == 125:
         raise RuntimeError(result.stderr)
 

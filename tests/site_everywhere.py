@@ -65,10 +65,11 @@ def test_a_lesson_is_accessible(browser, name, screen):
     ("overflow", ""),
     ("nested-64", Keys.UP + "berm"),
     ("context-switch", "?"),
+    ("heap-blocks", ""),
     ("recursion", "p"),
     ("swap", "p1" + Keys.ENTER + "2"),
     ("live/whacky", "p1" + Keys.END),
-], ids=["findings", "panes", "help", "question", "verdict", "score"])
+], ids=["findings", "panes", "help", "heap", "question", "verdict", "score"])
 def test_a_lab_is_accessible(browser, name, keys, screen):
     browser.open(SITE / f"{name}.html", "#moment", **screen)
     browser.press(keys)

@@ -93,7 +93,7 @@ def test_the_first_finding_is_the_default_moment(tmp_path, bits):
     diagram = Diagram(tmp_path, "overflow", bits)
     smashed = [texts(row)[2] for row in diagram.rows if "overwritten" in texts(row)]
     assert smashed == ["return address", "saved ebp" if bits == "-m32" else "saved rbp"]
-    assert '("NNNN")' in texts(diagram.row("int neighbor"))[3]
+    assert '("NNNN")' in texts(diagram.row("int neighbor"))[-1]
     assert diagram.record("finding")["message"] in diagram.words
 
 
