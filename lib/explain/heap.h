@@ -42,7 +42,7 @@ struct heap {
     for (const struct heap_link *link = (heap)->links + (heap)->nodes[node].first_link;            \
          (link) < (heap)->links + (heap)->nodes[node].end_link; (link)++)
 
-/* Begin, run search_globals on `search`, add the frames, and finish. The heap refers to `moment`. */
+/* Begin, run search_globals on `search`, add the frames, finish. The heap refers to `moment`. */
 void heap_begin(struct heap *heap, const struct moment *moment);
 void heap_add_frame(struct heap *heap, const struct frame *frame);
 void heap_finish(struct heap *heap);
