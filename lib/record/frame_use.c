@@ -1,5 +1,7 @@
 #include "lib/record/frame_use.h"
 
+#include "lib/record/variables.h"
+
 #define ARGUMENTS_READ_LIMIT 1024u
 
 struct use {
@@ -91,6 +93,20 @@ static void note_argument_read(const struct use *use, const struct map_access *a
             (uint16_t)MAX(call->arguments_read, align_up(offset + access->size, WORD));
 }
 
+/* Compiled code that gets below the stack pointer through a pointer has a dangling one, unless it
+ * leads to a variable of its own. */
+static bool is_meant(const struct use *use, const struct map_access *access, word_t address)
+{
+    const struct call *call = use->top->call;
+    if (access->base == REG_SP || access->base == REG_BP ||
+        !(call_flags(use->recording, call) & FUNCTION_HAS_DEBUG_INFO))
+        return true;
+    struct activation activation;
+    struct extent extent;
+    activation_at(&activation, use->recording, call, use->step->number);
+    return variable_at(&activation, address, &extent);
+}
+
 static void note_access(const struct use *use, const struct map_access *access)
 {
     const struct step *step = use->step;
@@ -103,11 +119,9 @@ static void note_access(const struct use *use, const struct map_access *access)
     if (call->cfa + ARGUMENTS_READ_LIMIT - address > STACK_SIZE)
         return;
 
-    /* Compiled code that gets there through a pointer has a dangling one, or a variable's. */
-    bool is_meant = access->base == REG_SP || access->base == REG_BP ||
-                    !(call_flags(use->recording, call) & FUNCTION_HAS_DEBUG_INFO);
-    if (sp <= call->cfa && address < sp && sp - address <= RED_ZONE && is_meant) {
-        call->red_zone = (uint8_t)MAX(call->red_zone, sp - address);
+    if (sp <= call->cfa && address < sp && sp - address <= RED_ZONE &&
+        sp - address > call->red_zone && is_meant(use, access, address)) {
+        call->red_zone = (uint8_t)(sp - address);
         call->red_zone_from = MIN(call->red_zone_from, step->number + 1);
     }
     if (access->flags & ACCESS_READ && address >= call->cfa)
