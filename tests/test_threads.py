@@ -7,7 +7,8 @@ from itertools import groupby
 import pytest
 
 from harness import ROOT, records
-from lab_runs import Run, lab, values
+from lab_runs import Run, lab, play, values
+from pages import browser, chromium, frames, of_type, recorded  # noqa: F401
 from stepper import PAGE_UP, UP, Stepper
 from test_pictures_svg import Diagram, texts
 
@@ -47,6 +48,20 @@ def test_the_diagram_leads_from_a_thread_to_main(tmp_path, bits):
     assert "struct job low" in targets and "struct job high" in targets
 
 
+@pytest.mark.parametrize("name", ["two-threads", "signal-frame"])
+def test_the_page_has_every_live_call(browser, recorded, name, bits):  # noqa: F811
+    path, log = recorded(name, bits)
+    steps = of_type(log, "step")
+    browser.open(path)
+    shown = browser.walk(len(steps))
+    for seen, step in zip(shown, steps):
+        assert " ".join(step["calls"][::-1]) in " ".join(band["name"] for band in frames(seen))
+    deepest = next(stack for stack in of_type(log, "stack") if stack["reason"] == "deepest")
+    stacks = [*deepest.get("waiting", []), deepest]
+    assert [band["name"] for band in frames(shown[deepest["n"]])] == [
+        call for stack in stacks for call in stack["calls"][::-1]]
+
+
 def test_the_stepper_steps_over_a_join():
     steps = lab("two-threads").steps
     join = next(step["n"] for step in steps if "pthread_join" in step["text"])
@@ -63,6 +78,13 @@ def test_the_stepper_steps_over_a_join():
 def test_correct_threads_have_no_finding(bits, level):
     run = Run(records(ROOT / "tests/programs/linux/threads.c", bits, level, "--show", "summary"))
     assert (run.kinds, run.ending, run.records[-1]["complete"]) == ([], ("exit", 3), True)
+
+
+def test_a_lambda_in_a_thread_is_own_code():
+    [run] = play(MISTAKES.with_name("lambdas.cpp"), "-m64")
+    assert (run.kinds, run.ending) == ([], ("exit", 5))
+    assert any(step["stack"] == 1 and slot.get("name") == "four" and slot.get("value") == "4"
+               for step in run.steps for slot in step["slots"])
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,10 @@ static void collect(struct debug *debug, Dwarf_Die *parent, void *enclosing, uns
         case DW_TAG_namespace:
             collect(debug, &child, enclosing, depth + 1);
             break;
+        case DW_TAG_structure_type: /* GCC describes a lambda's code inside its type */
+        case DW_TAG_class_type:
+            collect(debug, &child, NULL, depth + 1);
+            break;
         case DW_TAG_variable:
             g_array_append_val(debug->variables, entry);
             break;
