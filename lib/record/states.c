@@ -10,8 +10,8 @@ struct state_reader states_begin(const struct states *states)
 }
 
 /* Applies events up to the next stop, and returns the event after it. */
-static inline const uint8_t *decode_stop(const uint8_t *event, struct state *state,
-                                         struct passage *passage)
+static inline __attribute__((always_inline)) const uint8_t *
+decode_stop(const uint8_t *event, struct state *state, struct passage *passage)
 {
     for (;;) {
         unsigned tag = *event;
