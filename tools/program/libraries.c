@@ -8,8 +8,8 @@
 #define FOLDERS_64 "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64"
 #define FOLDERS    "/lib:/usr/lib:/usr/local/lib"
 
-/* The root under which Debian's cross toolchain has its x86 libraries and their loaders. */
-#define CROSS_ROOT "/usr/x86_64-linux-gnu"
+/* Debian's cross toolchain has its x86 libraries here, and their loaders among them. */
+#define CROSS_FOLDERS "/usr/x86_64-linux-gnu/lib:/usr/x86_64-linux-gnu/lib32"
 
 /* No file asks for this one: the C library loads it when backtrace or pthread_exit is called. */
 #define UNWINDER "libgcc_s.so.1"
@@ -53,14 +53,14 @@ static struct elf_file *search(const struct elf_file *user, const char *name)
     int bits = user->bits;
     if (strchr(name, '/')) {
         struct elf_file *file = try_path(name, bits);
-        return file ? file : try_list(CROSS_ROOT, name, bits);
+        return file ? file : try_list(CROSS_FOLDERS, strrchr(name, '/') + 1, bits);
     }
     struct elf_file *file = try_list(g_getenv("LD_LIBRARY_PATH"), name, bits);
     if (!file)
         file = try_folders((char **)user->folders->pdata, user->folders->len, name, bits);
     if (!file)
         file = try_list(bits == 64 ? FOLDERS_64 ":" FOLDERS : FOLDERS_32 ":" FOLDERS, name, bits);
-    return file ? file : try_list(CROSS_ROOT "/lib:" CROSS_ROOT "/lib32", name, bits);
+    return file ? file : try_list(CROSS_FOLDERS, name, bits);
 }
 
 static bool add(GTree *libraries, const struct elf_file *user, const char *library,
