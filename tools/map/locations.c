@@ -60,6 +60,11 @@ struct map_location frame_base_of(const struct image *image, Dwarf_Die *function
     /* DWARF 2 cannot name the CFA, so GCC spells it out in a list. */
     if (dwarf_getlocation(&attribute, &operations, &count))
         return (struct map_location){.where = WHERE_CFA, .reg = REG_NONE};
+    /* Clang 19 counts from the CFA to where the stack pointer is after the prologue. */
+    if (count == 3 && operations[0].atom == DW_OP_call_frame_cfa &&
+        operations[1].atom == DW_OP_consts && operations[2].atom == DW_OP_plus)
+        return (struct map_location){
+            .where = WHERE_CFA, .reg = REG_NONE, .offset = (int32_t)operations[1].number};
     struct map_location base =
         count == 1 ? read_register(image, operations) : (struct map_location){0};
     if (base.where == WHERE_REGISTER || base.where == WHERE_BASED)
