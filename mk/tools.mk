@@ -13,7 +13,7 @@ TOOL_MODULES := gio-2.0 libdw libelf libarchive
 TOOL_CFLAGS := -std=gnu11 -O2 -g -I. -DVERSION='"$(VERSION)"' $(WARNINGS) \
 	-DX86_PREFIX='"$(X86_PREFIX)"' -fsigned-char \
 	$$(pkg-config --cflags-only-I $(TOOL_MODULES) | sed 's/-I/-isystem /g')
-TOOL_LIBRARIES := -Wl,--as-needed $$(pkg-config --libs $(TOOL_MODULES)) -lZydis -lm
+TOOL_LIBRARIES := -Wl,--as-needed $$(pkg-config --libs $(TOOL_MODULES)) -lZydis -liberty -lm
 
 CORE_LABS = $(shell awk '!/^\043/ && $$2 == "core" { print $$1 }' labs/course.txt)
 

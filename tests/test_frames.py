@@ -134,7 +134,7 @@ def test_arrays_of_variable_length_have_slots(bits, level):
     stacks = [record for record in records(MATRIX, bits, level) if record["type"] == "stack"]
     values = {slot["name"]: slot.get("value") for stack in stacks for frame in stack["frames"]
               for slot in frame["slots"] if slot["kind"] == "local" and "name" in slot}
-    assert values["square"] == "{0, 1, 2, 3, 4, 5, 6, 7, 8}"
+    assert values["square"] == "{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}}"
     assert values["numbers"] == "{0, 1, 1, 2, 3, 5, 8}"
 
 

@@ -1,5 +1,5 @@
 /* The processor's set-up. Firmware leaves the control registers in any state, so they are written
- * whole. OSXSAVE stays off, which keeps the C library away from AVX. */
+ * whole. AVX stays off until a program uses it, by when the C library has chosen to do without. */
 #include "kernel/cpu/cpu.h"
 
 #include "kernel/cpu/x86.h"
@@ -10,6 +10,7 @@
 #define PAT_WITH_COMBINING 0x0007040600070106ull
 
 enum { X87_DEFAULT_CONTROL = 0x37f, SSE_DEFAULT_CONTROL = 0x1f80, SSE_OLDEST_MASK = 0xffbf };
+enum { STATE_X87 = 1 << 0, STATE_SSE = 1 << 1, STATE_AVX = 1 << 2 }; /* as xsave numbers them */
 
 uint32_t cpu_features(uint32_t leaf)
 {
@@ -38,6 +39,48 @@ void cpu_init(void)
         write_msr(MSR_SYSENTER_CS, 0);
     if (features & HAS_PAT)
         write_msr(MSR_PAT, PAT_WITH_COMBINING);
+}
+
+bool cpu_start_avx(void)
+{
+    unsigned eax, ebx, ecx, edx;
+    if (read_register(cr4) & CR4_XSAVE || !__get_cpuid(CPUID_FEATURES, &eax, &ebx, &ecx, &edx) ||
+        !(ecx & bit_XSAVE) || !(ecx & bit_AVX))
+        return false;
+    write_register(cr4, read_register(cr4) | CR4_XSAVE);
+    __asm__ volatile("xsetbv" : : "c"(0), "a"(STATE_X87 | STATE_SSE | STATE_AVX), "d"(0));
+    __asm__ volatile("vzeroupper");
+    return true;
+}
+
+void cpu_stop_avx(void)
+{
+    write_register(cr4, read_register(cr4) & ~(uintptr_t)CR4_XSAVE);
+}
+
+#if __SIZEOF_POINTER__ == 4
+#define FOR_EACH_YMM(line) ".irp n, 0,1,2,3,4,5,6,7\n" line "\n.endr"
+#else
+#define FOR_EACH_YMM(line) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n" line "\n.endr"
+#endif
+
+void cpu_save_avx(struct avx_image *image)
+{
+    *image = (struct avx_image){0};
+    if (read_register(cr4) & CR4_XSAVE)
+        __asm__ volatile(FOR_EACH_YMM("vextractf128 $1, %%ymm\\n, 16 * \\n(%0)")
+                         :
+                         : "r"(image)
+                         : "memory");
+}
+
+void cpu_load_avx(const struct avx_image *image)
+{
+    if (read_register(cr4) & CR4_XSAVE)
+        __asm__ volatile(FOR_EACH_YMM("vinsertf128 $1, 16 * \\n(%0), %%ymm\\n, %%ymm\\n")
+                         :
+                         : "r"(image)
+                         : "memory");
 }
 
 void cpu_allow_rdtsc(bool allow)

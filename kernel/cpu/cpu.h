@@ -20,6 +20,18 @@ void cpu_set_tls(uintptr_t base);
 /* The address of the latest page fault. */
 uintptr_t cpu_fault_address(void);
 
+/* Lets AVX instructions run. False if they do already, or if the CPU has none. */
+bool cpu_start_avx(void);
+void cpu_stop_avx(void);
+
+/* The upper halves of the YMM registers, which an fpu_image lacks. They are 0 while AVX is off. */
+struct avx_image {
+    uint8_t upper[16][16];
+};
+
+void cpu_save_avx(struct avx_image *image);
+void cpu_load_avx(const struct avx_image *image);
+
 /* While off, rdtsc in ring 3 raises a protection fault. */
 void cpu_allow_rdtsc(bool allow);
 

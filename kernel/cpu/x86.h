@@ -16,6 +16,7 @@
 #define CR4_PAE           (1 << 5)
 #define CR4_FXSAVE        (1 << 9)
 #define CR4_SSE_EXCEPTION (1 << 10)
+#define CR4_XSAVE         (1 << 18)
 
 #define FLAG_ALWAYS_SET  (1 << 1)
 #define FLAG_DIRECTION   (1 << 10)

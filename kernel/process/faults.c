@@ -1,4 +1,4 @@
-/* Three exceptions are expected: the first use of a page, a shut barrier, and rdtsc during
+/* Four exceptions are expected: the first use of a page or of AVX, a shut barrier, and rdtsc during
  * start-up. Any other becomes a signal. */
 #include "kernel/process/faults.h"
 
@@ -44,6 +44,8 @@ bool fault_repair(struct trap_frame *frame)
 {
     if (frame->vector == EXCEPTION_PAGE_FAULT)
         return provide_page(frame);
+    if (frame->vector == EXCEPTION_INVALID_OPCODE)
+        return cpu_start_avx();
     return frame->vector == EXCEPTION_PROTECTION && answer_rdtsc(frame);
 }
 

@@ -138,6 +138,7 @@ static bool enter_handler(struct trap_frame *frame, const struct signal_info *in
         return false;
     frame->pc = action->handler;
     frame->flags &= ~(uintptr_t)(FLAG_DIRECTION | FLAG_RESUME);
+    cpu_save_avx(&current->avx_under[current->handler_depth++ % COUNT_OF(current->avx_under)]);
     cpu_reset_fpu();
     signal_set itself = action->flags & SA_NODEFER ? 0 : SIGNAL_BIT(info->number);
     signals_block(current->blocked | action->mask | itself);
@@ -192,6 +193,7 @@ static intptr_t resume(struct trap_frame *frame, const struct signal_registers *
         end_by_bad_frame(frame);
     if (saved->floats)
         cpu_load_foreign_fpu(&image);
+    cpu_load_avx(&current->avx_under[--current->handler_depth % COUNT_OF(current->avx_under)]);
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
         frame->general[order[i]] = saved->general[i];
     frame->sp = frame->general[REG_SP];

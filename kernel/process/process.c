@@ -73,7 +73,7 @@ const struct first_stack *process_first_stack(void)
 /* Every page is the program's own copy, so code can be patched in place. */
 static void remove_breakpoint(void)
 {
-    uint8_t *page = breakpoint.address ? space_page(breakpoint.address, PAGE_EXECUTE) : NULL;
+    uint8_t *page = breakpoint.address ? space_page(breakpoint.address, PAGE_READ) : NULL;
     if (page)
         page[breakpoint.address % PAGE_SIZE] = breakpoint.replaced;
     breakpoint.address = 0;
@@ -82,7 +82,7 @@ static void remove_breakpoint(void)
 bool process_break_at(uintptr_t address)
 {
     remove_breakpoint();
-    uint8_t *page = space_page(address, PAGE_EXECUTE);
+    uint8_t *page = space_page(address, PAGE_READ);
     if (!page)
         return false;
     breakpoint.address = address;
@@ -114,6 +114,8 @@ static void end_if_out_of_memory(const struct trap_frame *frame)
 
 static void serve_call(struct trap_frame *frame)
 {
+    if (frame->vector == TRAP_SYSCALL) /* which copies the flags there */
+        frame->general[REG_R11 % GENERAL_REGISTERS] &= ~(uintptr_t)FLAG_TRAP;
     call_serve(frame);
     end_if_out_of_memory(frame);
     scheduler_after_call(frame);

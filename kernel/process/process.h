@@ -14,7 +14,7 @@ const char *process_load(struct bytes archive, const struct program *program,
                          const struct process_hooks *hooks);
 void process_unload(void);
 
-/* Sets the one breakpoint. False if there is no code at `address`. */
+/* Sets the one breakpoint. False if nothing is at `address`. */
 bool process_break_at(uintptr_t address);
 
 /* Runs it to its end. Debug traps go straight to trap_step_handler. */

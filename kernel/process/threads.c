@@ -29,9 +29,11 @@ void thread_switch(struct trap_frame *frame, struct thread *next)
 {
     current->frame = *frame;
     cpu_save_fpu(&current->fpu);
+    cpu_save_avx(&current->avx);
     current = next;
     *frame = current->frame;
     cpu_load_fpu(&current->fpu);
+    cpu_load_avx(&current->avx);
     cpu_set_tls(current->tls);
 }
 

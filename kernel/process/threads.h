@@ -41,6 +41,10 @@ struct thread {
     uintptr_t tls;
     struct trap_frame frame;
     struct fpu_image fpu;
+    struct avx_image avx;
+    /* The same under each of its innermost handlers, whose frames have no room for it. */
+    struct avx_image avx_under[4];
+    unsigned handler_depth;
 };
 
 extern struct thread threads[THREAD_LIMIT], *current;

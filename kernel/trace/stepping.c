@@ -90,8 +90,22 @@ static void step_with(trap_handler *step)
     trap_step_handler = run.is_scheduled ? scheduled_step : step;
 }
 
+/* The trap flag is ours, and the program is not to find it in what it has pushed. */
+static inline void hide_trap_flag(const struct trap_frame *frame,
+                                  const struct map_instruction *done)
+{
+    uint16_t flags;
+    if (!done || !(done->flags & INSTRUCTION_PUSHES_FLAGS) ||
+        !process_read(&flags, frame->sp, sizeof flags))
+        return;
+    flags &= ~FLAG_TRAP;
+    space_write(frame->sp, &flags, sizeof flags);
+}
+
 static void limit_step(struct trap_frame *frame)
 {
+    hide_trap_flag(frame, recorder.running);
+    recorder.running = code_at(&recorder.code, frame->pc);
     frame->flags |= FLAG_TRAP;
     if (!recorder_is_own(&recorder, frame->pc))
         libraries_let_run(frame);
@@ -104,6 +118,7 @@ static void limit_step(struct trap_frame *frame)
 static SELDOM void stop_recording(struct trap_frame *frame)
 {
     run.is_recording = false;
+    recorder.running = NULL;
     run.spare_steps = run.options->max_steps - MIN(recorder.states, run.options->max_steps);
     report_measurements();
     if (run.options->host)
@@ -132,6 +147,7 @@ static __attribute__((flatten)) void record_step(struct trap_frame *frame)
     frame->flags |= FLAG_TRAP; /* popf may have cleared it */
     if (frame->flags & FLAG_RESUME && is_spent_repeat(frame))
         return;
+    hide_trap_flag(frame, recorder.running);
     if (!recorder_step(&recorder, registers_of(frame), frame->flags, frame->pc))
         stop_recording(frame);
     else if (!recorder.running)

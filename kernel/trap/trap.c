@@ -33,6 +33,7 @@ void trap_init(void)
 void user_enter(uintptr_t pc, uintptr_t sp)
 {
     cpu_reset_fpu();
+    cpu_stop_avx();
     arch_reset_segments();
     arch_enter_user(pc, sp, FLAG_ALWAYS_SET | FLAG_INTERRUPT);
 }

@@ -5,6 +5,7 @@
 #include "lib/check/flow.h"
 #include "lib/check/interruptions.h"
 #include "lib/check/library.h"
+#include "lib/check/runaway.h"
 #include "lib/check/threads.h"
 #include "lib/check/uses.h"
 #include "lib/record/blocks.h"
@@ -36,7 +37,9 @@ static void check_call(struct pass *pass)
     const struct map_instruction *callee = code_at(&pass->recording->code, step->left->pc);
     bool is_library = step->passage.has_left && !step->passage.is_astray;
     uint32_t flags = callee ? pass->recording->map.functions[callee->function].flags : 0;
-    if (is_library || (WORD == 8 && is_handwritten(pass->top) && flags & FUNCTION_HAS_DEBUG_INFO))
+    /* GCC aligns only as far as a template that it has compiled itself needs. */
+    if ((is_library && !(pass->top->flags & FUNCTION_IN_CPP)) ||
+        (WORD == 8 && is_handwritten(pass->top) && flags & FUNCTION_HAS_DEBUG_INFO))
         check_alignment(pass);
     if (flags & FUNCTION_IS_THUNK)
         return;
@@ -104,6 +107,9 @@ static void check_step(struct pass *pass)
         follow_changes(pass);
         forget_registers(pass);
     }
+
+    if (step->passage.has_left)
+        note_runaway(pass);
 
     pass_end_calls(pass);
     if (step->passage.has_pages)

@@ -2,6 +2,28 @@
 
 #include "lib/record/blocks.h"
 
+enum family { FAMILY_UNKNOWN, FAMILY_MALLOC, FAMILY_NEW, FAMILY_NEW_ARRAY };
+
+static enum family family_of(const struct map *map, const struct map_instruction *call)
+{
+    const char *name = map_string(map, call ? call->callee : 0);
+    if (strncmp(name, "operator ", strlen("operator ")) != 0)
+        return *name ? FAMILY_MALLOC : FAMILY_UNKNOWN;
+    return name[strlen(name) - 1] == ']' ? FAMILY_NEW_ARRAY : FAMILY_NEW;
+}
+
+/* C++ has three ways to get a block, each with its own way to give it back. */
+static bool is_mismatched(const struct pass *pass, const struct object *object)
+{
+    const struct recording *recording = pass->recording;
+    if (!object || object->kind != OBJECT_BLOCK || !(pass->top->flags & FUNCTION_IN_CPP))
+        return false;
+    word_t pc = states_get(&recording->states, object_at(pass, object->row)->born).pc;
+    enum family maker = family_of(&recording->map, code_at(&recording->code, pc));
+    enum family taker = family_of(&recording->map, pass->step.instruction);
+    return maker && taker && maker != taker;
+}
+
 /* A pointer of unknown origin may be a block that the library made for itself, unless it leads to
  * the stack or into the program's file. */
 uint32_t block_to_free(struct pass *pass, const struct argument *pointer)
@@ -9,12 +31,14 @@ uint32_t block_to_free(struct pass *pass, const struct argument *pointer)
     const struct object *object = object_of(pass, &pointer->value);
     bool is_stale = object && object->kind == OBJECT_BLOCK && object_has_ended(pass, object);
     uint32_t block = is_stale ? NO_OBJECT : block_starting_at(pass, pointer->word);
-    if (!block && pointer->word &&
-        (object || is_on_stack(pointer->word) ||
-         map_section_at(&pass->recording->map, pointer->word))) {
+    bool is_wrong_way = !is_stale && pointer->word && is_mismatched(pass, object);
+    if (is_wrong_way || (!block && pointer->word &&
+                         (object || is_on_stack(pointer->word) ||
+                          map_section_at(&pass->recording->map, pointer->word)))) {
         struct finding finding = finding_about(pass, FINDING_BAD_FREE, &pointer->value, object,
                                                (struct reach){.address = pointer->word});
         finding.object.member = MAP_NONE;
+        finding.detail = is_wrong_way ? FOUND_MISMATCHED : FOUND_PLAINLY;
         findings_add(&pass->recording->findings, &finding);
     } else if (pass->step.passage.is_unfinished) {
         suspect_pointer(pass, &pointer->value, pointer->word - 2 * WORD, 2 * WORD);

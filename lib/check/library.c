@@ -32,7 +32,7 @@ static const struct routine *find_routine(struct pass *pass)
                                        : symbol            ? symbol->name
                                                            : 0);
     site->has_routine = instruction->callee;
-    return site->routine = routine_named(name, name_length(name));
+    return site->routine = routine_named(name);
 }
 
 /* Where a handler or another thread has had a part in the step, it is not known who made them. */
@@ -228,6 +228,24 @@ static void follow_unknown(struct pass *pass)
     follow_changes(pass);
 }
 
+/* The table leaves out floating-point arguments, and what C++ adds to new and delete. On x86-64,
+ * assembly that has not set the last argument register has no need of the stack. */
+static void note_taking(const struct library_call *call, bool is_understood)
+{
+    struct pass *pass = call->pass;
+    bool is_exact = is_understood && !(pass->top->flags & FUNCTION_IN_CPP) &&
+                    (call->routine->arguments[0] || call->routine->result != RETURNS_WIDE);
+    bool takes_none =
+        WORD == 8 && is_handwritten(pass->top) && !(pass->written_registers >> REG_R9 & 1);
+    struct recording *recording = pass->recording;
+    struct taking *taking = is_exact || takes_none
+                                ? LIST_ADD(&recording->takings, struct taking, &recording->arena)
+                                : NULL;
+    if (taking)
+        *taking = (struct taking){pass->step.number,
+                                  is_exact ? (uint32_t)align_up(call->rest.offset, WORD) : 0};
+}
+
 void follow_library_call(struct pass *pass)
 {
     const struct step *step = &pass->step;
@@ -244,8 +262,10 @@ void follow_library_call(struct pass *pass)
         .unit = 1,
         .result = step->after.state.general[REG_AX],
     };
-    if (!call.routine || !follow_routine(&call))
+    bool is_understood = call.routine && follow_routine(&call);
+    if (!is_understood)
         follow_unknown(pass);
+    note_taking(&call, is_understood);
     if (!call.rest.has_returned) {
         forget_registers(pass);
         return;

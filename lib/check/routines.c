@@ -54,12 +54,12 @@ static const struct routine routines[] = {
     {"pthread_exit ", "v", RETURNS_NUMBER},
 
     /* <stdlib.h>, <ctype.h>, and new and delete in C++ */
-    {"malloc _Znwm _Znam _Znwj _Znaj ", "N", RETURNS_BLOCK},
+    {"malloc new new[] ", "N", RETURNS_BLOCK},
     {"aligned_alloc memalign ", "iN", RETURNS_BLOCK},
     {"calloc ", "NU", RETURNS_ZEROS},
     {"realloc ", "xN", RETURNS_RESIZED},
     {"reallocarray ", "xNU", RETURNS_RESIZED},
-    {"free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj ", "x", RETURNS_NUMBER},
+    {"free delete delete[] ", "x", RETURNS_NUMBER},
     {"atoi atol atoll atof ", "u", RETURNS_WIDE},
     {"strtol strtoul strtoll strtoull ", "uei", RETURNS_WIDE},
     {"strtod strtof strtold ", "ue", RETURNS_WIDE},
@@ -73,12 +73,23 @@ static const struct routine routines[] = {
     {"sqrt pow sin cos tan exp log floor ceil fabs fmod round clock ", "", RETURNS_WIDE},
 };
 
-const struct routine *routine_named(const char *name, size_t length)
+static size_t length_up_to(const char *name, char end)
 {
+    size_t length = 0;
+    while (name[length] && name[length] != end)
+        length++;
+    return length;
+}
+
+const struct routine *routine_named(const char *name)
+{
+    if (strncmp(name, "operator ", strlen("operator ")) == 0)
+        name += strlen("operator ");
+    size_t length = length_up_to(name, '@');
     for (const struct routine *routine = routines; routine < routines + COUNT_OF(routines);
          routine++)
-        for (const char *at = routine->names; *at; at += name_length(at) + 1)
-            if (name_length(at) == length && strncmp(at, name, length) == 0)
+        for (const char *at = routine->names; *at; at += length_up_to(at, ' ') + 1)
+            if (length_up_to(at, ' ') == length && strncmp(at, name, length) == 0)
                 return routine;
     return NULL;
 }

@@ -38,5 +38,5 @@ enum {
     RETURNS_WIDE = 'w', /* a number that may take two registers */
 };
 
-/* NULL for a function that is not known. */
-const struct routine *routine_named(const char *name, size_t length);
+/* By a name of the map's, such as "free@plt" or "operator new". NULL if it is not known. */
+const struct routine *routine_named(const char *name);

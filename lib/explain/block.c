@@ -10,7 +10,7 @@ static bool may_hand_out_memory(const struct recording *recording, uint32_t step
         return false;
     const struct map_instruction *call = step_instruction(recording, step);
     const char *name = map_string(&recording->map, call ? call->callee : 0);
-    return !routine_named(name, name_length(name)) || strcmp(name, "fopen") == 0;
+    return !routine_named(name) || strcmp(name, "fopen") == 0;
 }
 
 /* A function such as asprintf writes to the start of what it hands out. */

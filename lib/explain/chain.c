@@ -113,6 +113,21 @@ static void explain_missing_base(struct text *text, const struct frame *frame, c
     text_add(text, ", so the chain has no link for its frame.");
 }
 
+static void explain_library_between(struct text *text, const struct frame *frame, const char *name)
+{
+    const struct moment *moment = frame->moment;
+    word_t goal =
+        states_get(&moment->recording->states, frame->activation.call->parent_step).general[REG_BP];
+    word_t link = frame_base(frame);
+    for (unsigned i = 0; i < CHAIN_COMPARED && link < goal && moment_word(moment, link) > link; i++)
+        link = moment_word(moment, link);
+    text_printf(text, "a library called %s, and ", name);
+    if (link == goal)
+        text_add(text, "its frames are in the chain too.");
+    else
+        text_printf(text, "it uses %s for other things than the chain.", register_name(REG_BP));
+}
+
 /* Checks one observed frame against the link that the chain has for it. */
 static bool frame_differs(struct text *text, const struct frame *frame, word_t link)
 {
@@ -146,8 +161,7 @@ static bool frame_differs(struct text *text, const struct frame *frame, word_t l
     } else if (frame->library_above && call->parent != NO_CALL &&
                moment_word(moment, base) !=
                    states_get(&moment->recording->states, call->parent_step).general[REG_BP]) {
-        text_printf(text, "a library called %s, and it uses %s for other things than the chain.",
-                    name->string, register_name(REG_BP));
+        explain_library_between(text, frame, name->string);
     } else {
         return false;
     }

@@ -95,8 +95,6 @@ static void claim_rows(const struct frame *frame, const struct map_variable *var
 
 static void claim_variable(const struct frame *frame, const struct map_variable *variable)
 {
-    if (variable->incoming.count)
-        claim_rows(frame, variable, variable->incoming, DETAIL_NONE);
     claim_rows(frame, variable, variable->locations, DETAIL_NONE);
     struct extent extent;
     if (variable->bound.count && vla_recall(&frame->activation, variable, &extent) && extent.size)
@@ -104,19 +102,25 @@ static void claim_variable(const struct frame *frame, const struct map_variable 
                                    .is_whole = true});
 }
 
+enum turn { OWNERS, LODGERS, OUT_OF_SCOPE };
+
 static void claim_variables(const struct frame *frame, const struct variables *variables,
-                            bool in_scope)
+                            enum turn turn)
 {
+    bool in_scope = turn != OUT_OF_SCOPE;
     const struct map *map = &frame->moment->recording->map;
     for (const struct map_variable *variable = variables->first; variable < variables->end;
          variable++) {
         if ((variable->flags & (VARIABLE_ARTIFICIAL | VARIABLE_PARAMETER)) == VARIABLE_ARTIFICIAL ||
             variable_in_scope(&frame->activation, variable) != in_scope)
             continue;
-        /* Where a VLA was is of no use once its block is left. */
-        if (in_scope)
+        if (turn == OWNERS && variable->incoming.count)
+            claim_rows(frame, variable, variable->incoming, DETAIL_NONE);
+        if (turn == (owns_its_bytes(map, variable) ? OWNERS : LODGERS))
             claim_variable(frame, variable);
-        else if (variable->locations.count && !map->locations[variable->locations.first].indirect)
+        /* Where a VLA was is of no use once its block is left. */
+        if (!in_scope && variable->locations.count &&
+            !map->locations[variable->locations.first].indirect)
             claim_rows(frame, variable, variable->locations, DETAIL_OUT_OF_SCOPE);
     }
 }
@@ -226,11 +230,12 @@ void frame_slots(const struct frame *frame, struct slots *slots)
         first_stack_slots(frame, claim);
     struct variables groups[GROUP_COUNT] = {0};
     choose_variables(frame, groups);
-    for (unsigned i = 0; i < GROUP_COUNT; i++)
-        claim_variables(frame, &groups[i], true);
-    claim_trampolines(frame);
-    for (unsigned i = 0; i < GROUP_COUNT; i++)
-        claim_variables(frame, &groups[i], false);
+    for (enum turn turn = OWNERS; turn <= OUT_OF_SCOPE; turn++) {
+        if (turn == OUT_OF_SCOPE)
+            claim_trampolines(frame);
+        for (unsigned i = 0; i < GROUP_COUNT; i++)
+            claim_variables(frame, &groups[i], turn);
+    }
 
     slots->count = 0;
     word_t top = frame->high;

@@ -1,5 +1,7 @@
 /* The part of finding.h that speaks of a run as a whole. */
 #include "lib/explain/finding.h"
+
+#include "lib/explain/fault.h"
 #include "lib/explain/names.h"
 #include "lib/explain/signal_parts.h"
 
@@ -93,6 +95,14 @@ static void add_deadlock(struct text *text, const struct recording *recording)
                 threads->count - WAITERS_NAMED);
 }
 
+static void add_runaway(struct text *text, const struct recording *recording)
+{
+    struct account account = {.text = text, .recording = recording};
+    moment_at(&account.moment, recording, recording->runaway.step);
+    explain_runaway(&account);
+    text_add(text, ", and what followed was chance.");
+}
+
 bool run_note(struct text *text, const struct recording *recording, unsigned index)
 {
     if (recording->cut && recording->cut != CUT_BY_EXCERPT && index-- == 0)
@@ -113,6 +123,10 @@ bool run_note(struct text *text, const struct recording *recording, unsigned ind
                     "The program ran code on a stack that it asked not to be executable. This "
                     "machine cannot make that fault: %s.",
                     recording->no_nx);
+    else if (recording->runaway.last && !faulted_running_away(recording) && index-- == 0)
+        add_runaway(text, recording);
+    else if (recording->map.header->inlining && index-- == 0)
+        add_map_string(text, &recording->map, recording->map.header->inlining);
     else
         return false;
     return true;

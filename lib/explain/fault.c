@@ -83,6 +83,71 @@ static bool explain_impossible_address(const struct account *account)
     return false;
 }
 
+void explain_runaway(const struct account *account)
+{
+    const struct recording *recording = account->recording;
+    const struct map *map = &recording->map;
+    const struct map_function *function =
+        &map->functions[map_instruction_at(map, recording->runaway.last)->function];
+    bool is_entry =
+        map->header->start_kind == START_AT_ENTRY && function->place == map->header->start;
+    text_add(account->text, "The program ran past its last instruction, ");
+    add_instruction_at(account, recording->runaway.last);
+    text_printf(account->text, ": no %s follows it. The CPU took the bytes behind it for code",
+                is_entry ? "exit call" : "ret or exit call");
+}
+
+void explain_early_fault(const struct account *account)
+{
+    const struct map *map = &account->recording->map;
+    const struct map_section *section = map_section_at(map, account->finding->pc);
+    if (!section || section->flags & SECTION_EXECUTABLE ||
+        !map_instruction_at(map, account->finding->pc)) {
+        text_printf(account->text, "The CPU faulted at 0x%" PRIxWORD ", before main.",
+                    account->finding->pc);
+        return;
+    }
+    add_code_name(account->text, account->recording, account->finding->pc, false);
+    text_add(account->text, " lies in ");
+    add_map_string(account->text, map, section->name);
+    text_add(account->text, ", which is not code, so the CPU refused to run it: a page fault. "
+                            "Instructions belong in the section .text.");
+}
+
+static bool explain_return_from_entry(const struct account *account)
+{
+    const struct moment *moment = &account->moment;
+    if (account->finding->call == NO_CALL || !moment->instruction ||
+        moment->instruction->operation != OPERATION_RETURN)
+        return false;
+    const struct call *call = recording_call(account->recording, account->finding->call);
+    if (call->origin != ORIGIN_ENTRY)
+        return false;
+    word_t sp = moment->state.general[REG_SP];
+    add_culprit(account, false);
+    text_printf(account->text,
+                " has nowhere to go: nobody called %s, so it has no return address. It took %s",
+                account->owner, sp == call->cfa ? "argc, " : "");
+    add_suspect_word(account->text, moment_word(moment, sp));
+    text_printf(account->text, "%s for one. The entry point must end with an exit call.",
+                sp == call->cfa ? "," : "");
+    return true;
+}
+
+static bool explain_missing_extension(const struct account *account)
+{
+    const struct recording *recording = account->recording;
+    const struct map_instruction *instruction =
+        map_instruction_at(&recording->map, recording->final_pc);
+    if (!instruction || !instruction->extension || recording->final_pc != account->finding->pc)
+        return false;
+    text_add(account->text, " belongs to the instruction set ");
+    add_map_string(account->text, &recording->map, instruction->extension);
+    text_add(account->text, ", which this CPU lacks: an invalid opcode. If the compiler chose it, "
+                            "build without -march=native or a like option.");
+    return true;
+}
+
 void explain_fault(const struct account *account)
 {
     static const char *const causes[EXCEPTION_COUNT] = {
@@ -97,10 +162,19 @@ void explain_fault(const struct account *account)
     };
     unsigned exception = account->recording->outcome.exception;
     bool is_protection = exception == EXCEPTION_PROTECTION || exception == EXCEPTION_STACK_SEGMENT;
+    if (faulted_running_away(account->recording)) {
+        explain_runaway(account);
+        text_printf(account->text, ", and faulted at 0x%" PRIxWORD ".",
+                    account->recording->final_pc);
+        return;
+    }
+    if (explain_return_from_entry(account))
+        return;
     add_culprit(account, true);
     if (exception == EXCEPTION_PAGE_FAULT)
         explain_page_fault(account);
-    else if (WORD == 8 && is_protection && explain_impossible_address(account))
+    else if ((WORD == 8 && is_protection && explain_impossible_address(account)) ||
+             (exception == EXCEPTION_INVALID_OPCODE && explain_missing_extension(account)))
         return;
     else if (exception < EXCEPTION_COUNT && causes[exception])
         text_printf(account->text, " %s.", causes[exception]);

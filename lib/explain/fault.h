@@ -6,3 +6,15 @@
 void explain_stack_overflow(const struct account *account);
 void explain_not_executable(const struct account *account);
 void explain_fault(const struct account *account);
+
+/* One before the first step. */
+void explain_early_fault(const struct account *account);
+
+/* The start of a sentence on the recording's `runaway`. */
+void explain_runaway(const struct account *account);
+
+static inline bool faulted_running_away(const struct recording *recording)
+{
+    return recording->runaway.last && recording->runaway.step + 1 == recording->steps &&
+           recording->outcome.ending == ENDED_BY_FAULT;
+}

@@ -280,14 +280,13 @@ static bool has_one_file(const struct map *map, uint32_t file)
     return true;
 }
 
-/* C++ spells its operators so in the program's symbols. */
 void block_event(struct text *text, const struct recording *recording, uint32_t step, bool is_short)
 {
     const struct map *map = &recording->map;
     const struct map_instruction *call = step_instruction(recording, step);
     const char *name = map_string(map, call ? call->callee : 0);
-    if (strncmp(name, "_Z", 2) == 0)
-        text_add(text, name[2] == 'n' ? "new" : "delete");
+    if (strncmp(name, "operator ", strlen("operator ")) == 0)
+        text_add(text, name[strlen("operator ")] == 'n' ? "new" : "delete");
     else
         add_callee(text, map, call);
     if (!call || !call->line || call->file == MAP_NONE)

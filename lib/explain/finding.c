@@ -110,7 +110,8 @@ static void explain_direction(const struct account *account)
 static void explain_crash(const struct account *account)
 {
     explain_fault(account);
-    add_pointer_origin(account);
+    if (!faulted_running_away(account->recording))
+        add_pointer_origin(account);
 }
 
 void finding_message(struct text *text, const struct recording *recording,
@@ -139,7 +140,7 @@ void finding_message(struct text *text, const struct recording *recording,
         add_call_name(owner, recording, recording_call(recording, finding->call));
     struct account account = {text, recording, finding, .intel = intel, .owner = owner->string};
     if (!recording->states.count) {
-        text_printf(text, "The CPU faulted at 0x%" PRIxWORD ", before main.", finding->pc);
+        explain_early_fault(&account);
         return;
     }
     moment_at(&account.moment, recording, MIN(finding->step, recording->steps));

@@ -2,6 +2,8 @@
 
 #include "lib/record/step.h"
 
+#define LONGEST_CYCLE 8u /* of functions that call each other */
+
 void moment_at(struct moment *moment, const struct recording *recording, uint32_t step)
 {
     moment->recording = recording;
@@ -63,6 +65,43 @@ static word_t call_top(const struct call *call)
     if (call->origin == ORIGIN_ENTRY)
         return STACK_TOP;
     return call->cfa - (has_return_address(call) ? WORD : 0);
+}
+
+const struct call *call_begun_by(const struct recording *recording, uint32_t step)
+{
+    if (step >= recording->steps)
+        return NULL;
+    word_t index = states_get(&recording->states, step + 1).call;
+    const struct call *call = index == NO_CALL ? NULL : recording_call(recording, (uint32_t)index);
+    return call && call->first == step + 1 && call->origin == ORIGIN_CALL ? call : NULL;
+}
+
+uint32_t previous_own_step(const struct recording *recording, uint32_t index, uint32_t step)
+{
+    const struct call *call = recording_call(recording, index);
+    struct state state = states_get(&recording->states, step - 1);
+    struct pause top = stack_top(recording, call->stack, step - 1, &state);
+    if (top.call == index)
+        return top.step;
+    return recording_call(recording, call_ancestor(recording, top.call, call->depth + 1))
+        ->parent_step;
+}
+
+bool frame_is_recursive(const struct frame *frame)
+{
+    const struct recording *recording = frame->moment->recording;
+    const struct call *call = frame->activation.call;
+    uint32_t index =
+        stack_top(recording, call->stack, frame->moment->step, &frame->moment->state).call;
+    if (recording_call(recording, index)->depth > call->depth + LONGEST_CYCLE)
+        index = call_ancestor(recording, index, call->depth + LONGEST_CYCLE);
+    for (unsigned i = 0; i <= 2 * LONGEST_CYCLE && index != NO_CALL; i++) {
+        const struct call *other = recording_call(recording, index);
+        if (other != call && other->function == call->function)
+            return true;
+        index = other->parent;
+    }
+    return false;
 }
 
 word_t call_arguments_end(const struct recording *recording, const struct call *call)

@@ -48,6 +48,12 @@ uint32_t call_ancestor(const struct recording *recording, uint32_t index, uint32
 /* How many calls lead to it by call_outer, itself included; 0 for NO_CALL. */
 uint32_t full_depth(const struct recording *recording, uint32_t index);
 
+/* The own call that a step's CALL began, or NULL. */
+const struct call *call_begun_by(const struct recording *recording, uint32_t step);
+
+/* A call's latest own step before `step`, which is past its first and not past its end. */
+uint32_t previous_own_step(const struct recording *recording, uint32_t index, uint32_t step);
+
 /* One live call's part of the stack, from its stack arguments down. */
 struct frame {
     const struct moment *moment;
@@ -68,6 +74,9 @@ static inline bool frame_is_running(const struct frame *frame)
 {
     return frame->index == frame->moment->state.call;
 }
+
+/* Whether another call of its function is live, so that the name does not say which is meant. */
+bool frame_is_recursive(const struct frame *frame);
 
 /* Whether a call is live on any stack but the first. Only then do views speak of stacks. */
 bool has_several_stacks(const struct moment *moment);

@@ -40,17 +40,9 @@ static struct writer writer_of(const struct recording *recording, const struct s
     return writer;
 }
 
-const struct call *call_begun_by(const struct recording *recording, uint32_t step)
-{
-    if (step >= recording->steps)
-        return NULL;
-    word_t index = states_get(&recording->states, step + 1).call;
-    const struct call *call = index == NO_CALL ? NULL : recording_call(recording, (uint32_t)index);
-    return call && call->first == step + 1 && call->origin == ORIGIN_CALL ? call : NULL;
-}
-
 /* Whether the CALL in `at` takes the word at `address` as an argument. An own function says how
- * many it takes. For a library, they are the unbroken run of fresh words from the stack pointer. */
+ * many it takes. So does a library function that is known. For any other, they are the unbroken run
+ * of fresh words from the stack pointer. */
 static bool is_argument_of(const struct frame *frame, const struct writer *writer,
                            const struct state_reader *at, word_t address)
 {
@@ -59,6 +51,10 @@ static bool is_argument_of(const struct frame *frame, const struct writer *write
     word_t sp = at->state.general[REG_SP];
     if (callee && callee->function != MAP_NONE)
         return address < call_arguments_end(recording, callee);
+
+    uint32_t taken;
+    if (library_takes(recording, at->index, &taken))
+        return address - sp < taken;
 
     const struct map_instruction *store = writer->instruction;
     bool is_push = writer_is(writer, OPERATION_PUSH);
@@ -207,6 +203,8 @@ static uint32_t judge_own_store(const struct frame *frame, const struct writer *
         slot->kind = SLOT_PADDING;
     } else if (slot->call_step != NO_STEP) {
         slot->kind = SLOT_OUTGOING;
+    } else if (is_push && writer->instruction->flags & INSTRUCTION_PUSHES_FLAGS) {
+        slot->detail = DETAIL_FLAGS;
     } else if (pushed_register(writer, slot->address) < GENERAL_REGISTERS) {
         slot->detail = DETAIL_PUSHED;
         slot->reg = pushed_register(writer, slot->address);

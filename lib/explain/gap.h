@@ -8,8 +8,5 @@
 void label_gap(const struct frame *frame, struct slots *slots, word_t low, word_t high,
                uint32_t room);
 
-/* The own call that the CALL at `step` began, or NULL if it went to a library. */
-const struct call *call_begun_by(const struct recording *recording, uint32_t step);
-
 /* refine.c */
 void refine_slots(const struct frame *frame, struct slots *slots);

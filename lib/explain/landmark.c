@@ -1,5 +1,6 @@
 #include "lib/explain/landmark.h"
 
+#include "lib/explain/cpp.h"
 #include "lib/explain/finding.h"
 
 #define EPILOGUE_LIMIT 24u
@@ -8,14 +9,7 @@ uint32_t call_last_step(const struct recording *recording, uint32_t index)
 {
     const struct call *call = recording_call(recording, index);
     uint32_t end = MIN(call->end, recording->steps);
-    if (end <= call->first)
-        return call->first;
-    struct state state = states_get(&recording->states, end - 1);
-    struct pause top = stack_top(recording, call->stack, end - 1, &state);
-    if (top.call == index)
-        return top.step;
-    return recording_call(recording, call_ancestor(recording, top.call, call->depth + 1))
-        ->parent_step;
+    return end <= call->first ? call->first : previous_own_step(recording, index, end);
 }
 
 static bool restores_save(const struct recording *recording, const struct call *call,
@@ -81,10 +75,65 @@ uint32_t call_epilogue(const struct recording *recording, uint32_t index)
     return returns ? epilogue_start(recording, index, step) : step;
 }
 
-uint32_t call_landmark(const struct recording *recording, uint32_t index)
+/* Compiled code keeps the size of its frame, but for the arguments of its calls and for a VLA. */
+static bool may_shrink(const struct recording *recording, const struct call *call)
+{
+    if (!(call_flags(recording, call) & FUNCTION_HAS_DEBUG_INFO))
+        return true;
+    struct map_span span = recording->map.functions[call->function].variables;
+    for (uint32_t i = span.first; i < span.first + span.count; i++)
+        if (recording->map.variables[i].bound.count)
+            return true;
+    return false;
+}
+
+/* The call's step before `last` that gives up the lowest stack pointer, unless that is no lower
+ * than at `last`, or only the end of some arguments. */
+static uint32_t lowest_step(const struct recording *recording, uint32_t index, uint32_t last)
+{
+    const struct call *call = recording_call(recording, index);
+    bool is_compiled = call_flags(recording, call) & FUNCTION_HAS_DEBUG_INFO;
+    word_t lowest = states_get(&recording->states, last).general[REG_SP], sp_of_call = 0;
+    uint32_t best = last;
+    struct state_reader at;
+    for (states_seek(&at, &recording->states, call->first); at.index < last;) {
+        if (at.state.call != index) {
+            uint32_t end = at.state.call == NO_CALL
+                               ? last
+                               : recording_call(recording, (uint32_t)at.state.call)->end;
+            states_seek(&at, &recording->states, MIN(end, last));
+            continue;
+        }
+        const struct map_instruction *instruction = code_at(&recording->code, at.state.pc);
+        unsigned operation = instruction ? instruction->operation : OPERATION_OTHER;
+        word_t sp = at.state.general[REG_SP];
+        states_next(&at);
+        bool is_pop = operation == OPERATION_POP || operation == OPERATION_POP_ALL;
+        bool gives_up = is_compiled ? operation == OPERATION_MOVE : is_pop || sp != sp_of_call;
+        if (operation == OPERATION_CALL) {
+            sp_of_call = sp;
+        } else if (gives_up && sp < lowest && at.state.general[REG_SP] > sp &&
+                   at.state.call == index) {
+            lowest = sp;
+            best = at.index - 1;
+        }
+    }
+    return best;
+}
+
+uint32_t call_fullest(const struct recording *recording, uint32_t index)
 {
     const struct call *call = recording_call(recording, index);
     uint32_t step = call_epilogue(recording, index);
+    if (call_flags(recording, call) & FUNCTION_IN_CPP && call->end != NO_STEP)
+        step = before_destructors(recording, index, step);
+    return may_shrink(recording, call) ? lowest_step(recording, index, step) : step;
+}
+
+uint32_t call_landmark(const struct recording *recording, uint32_t index)
+{
+    const struct call *call = recording_call(recording, index);
+    uint32_t step = call_fullest(recording, index);
     for (uint32_t i = 0; i < recording->findings.count; i++) {
         uint32_t found = recording->findings.list[i].step;
         if (found >= call->first && found < step &&
@@ -133,6 +182,30 @@ static bool is_named(const struct map *map, uint32_t string, struct bytes name)
            memcmp(map_string(map, string), name.data, name.size) == 0;
 }
 
+/* In C++, "area" and "Circle::area" both name shapes::Circle::area, and "twice" names twice<int>.
+ */
+static bool names_function(const struct map *map, uint32_t string, struct bytes name)
+{
+    const char *whole = map_string(map, string);
+    int brackets = 0;
+    for (const char *at = whole; *at; at++) {
+        bool starts_name = at == whole || (at - whole > 2 && at[-1] == ':' && at[-2] == ':');
+        if (starts_name && brackets <= 0 && strncmp(at, (const char *)name.data, name.size) == 0 &&
+            (!at[name.size] || (at[name.size] == '<' && whole[strlen(whole) - 1] == '>')))
+            return true;
+        brackets += (*at == '<') - (*at == '>');
+    }
+    return false;
+}
+
+static bool was_inlined(const struct map *map, struct bytes name)
+{
+    for (uint32_t i = 0; i < map_count(map, MAP_SCOPES); i++)
+        if (names_function(map, map->scopes[i].inlined, name))
+            return true;
+    return false;
+}
+
 /* What follows the last `separator`; all of `text` if there is none. */
 static struct bytes after_last(struct bytes text, uint8_t separator)
 {
@@ -147,16 +220,11 @@ static struct bytes after_last(struct bytes text, uint8_t separator)
 static bool begins_line(const struct recording *recording, uint32_t step,
                         const struct map_instruction *now)
 {
-    const struct call *call =
-        recording_call(recording, (uint32_t)states_get(&recording->states, step).call);
-    if (step == call->first)
+    uint32_t index = (uint32_t)states_get(&recording->states, step).call;
+    if (step == recording_call(recording, index)->first)
         return true;
-    uint32_t previous = step - 1;
-    uint32_t inner = (uint32_t)states_get(&recording->states, previous).call;
-    if (inner != NO_CALL && recording_call(recording, inner)->depth > call->depth)
-        previous = recording_call(recording, call_ancestor(recording, inner, call->depth + 1))
-                       ->parent_step;
-    const struct map_instruction *before = step_instruction(recording, previous);
+    const struct map_instruction *before =
+        step_instruction(recording, previous_own_step(recording, index, step));
     return !before || before->line != now->line || before->file != now->file ||
            before->place > now->place;
 }
@@ -185,7 +253,7 @@ static uint32_t find_function(const struct recording *recording, struct bytes na
     const struct map *map = &recording->map;
     for (uint32_t index = 0; index < recording->calls.count; index++) {
         uint32_t function = recording_call(recording, index)->function;
-        if (function != MAP_NONE && is_named(map, map->functions[function].name, name) &&
+        if (function != MAP_NONE && names_function(map, map->functions[function].name, name) &&
             ++*seen == nth)
             return call_landmark(recording, index);
     }
@@ -218,7 +286,8 @@ uint32_t named_landmark(const struct recording *recording, struct bytes name, st
         problem = "no instruction of that line ran";
     } else {
         step = find_function(recording, name, nth, &seen);
-        problem = "no function of that name was called";
+        problem = was_inlined(&recording->map, name) ? "the optimiser inlined it, so it has no call"
+                                                     : "no function of that name was called";
     }
     if (step != NO_STEP)
         return step;

@@ -6,7 +6,11 @@
 /* The first step of a call's epilogue, or its last step if it has none. */
 uint32_t call_epilogue(const struct recording *recording, uint32_t index);
 
-/* The step at which a call's frame is at its fullest: that one, or a finding's if it is sooner. */
+/* The step at which a call's frame is at its fullest: that one, unless the call has popped or
+ * destroyed something by then. */
+uint32_t call_fullest(const struct recording *recording, uint32_t index);
+
+/* The same, or a finding's step if it is sooner. */
 uint32_t call_landmark(const struct recording *recording, uint32_t index);
 
 /* A call's last own step. */

@@ -6,6 +6,7 @@
 #include "lib/explain/signal_values.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
+#include "lib/explain/vla.h"
 
 const char *slot_kind_name(enum slot_kind kind)
 {
@@ -43,7 +44,7 @@ const char *slot_name(const struct frame *frame, const struct slot *slot)
         return part.name;
     if (slot->kind == SLOT_SAVED_REGISTER)
         return register_name(slot->reg);
-    return slot->variable && slot->detail == DETAIL_NONE
+    return slot->variable && (slot->detail == DETAIL_NONE || slot->detail == DETAIL_DESTROYED)
                ? map_string(map_of(frame), slot->variable->name)
                : NULL;
 }
@@ -66,6 +67,7 @@ void slot_label(struct text *text, const struct frame *frame, const struct slot 
         [DETAIL_SHADOW_SPACE] = "shadow space",
         [DETAIL_RESERVED] = "alloca space",
         [DETAIL_PUSHED] = "pushed ",
+        [DETAIL_FLAGS] = "pushed flags",
         [DETAIL_VARIADIC] = "va_arg copy of ",
         [DETAIL_PREPARED] = "prepared word",
         [DETAIL_VLA_ADDRESS] = "address of ",
@@ -126,6 +128,8 @@ static void add_untyped_value(struct text *text, const struct frame *frame, cons
     /* An unnamed argument in an SSE register is a double. */
     if (slot->detail == DETAIL_VARIADIC && slot->reg >= REG_XMM0 && slot->size == 16)
         add_float_at(text, frame->moment, slot->address, sizeof(double));
+    else if (slot->detail == DETAIL_FLAGS && slot->size == WORD)
+        text_printf(text, "0x%" PRIxWORD, moment_word(frame->moment, slot->address));
     else if (slot->float_size && slot->size == align_up(slot->float_size, 4))
         add_float_at(text, frame->moment, slot->address, slot->float_size);
     else
@@ -144,8 +148,9 @@ uint32_t slot_birth(const struct frame *frame, const struct slot *slot)
 void slot_part_value(struct text *text, const struct frame *frame, const struct slot *slot,
                      uint32_t offset, uint32_t type, uint32_t size)
 {
+    struct shape shape = vla_shape(&frame->activation, slot->variable);
     add_value_since(text, frame->moment, slot_birth(frame, slot), type, slot->address + offset,
-                    size);
+                    size, type == slot->variable->type ? shape.counts : NULL);
 }
 
 void slot_value(struct text *text, const struct frame *frame, const struct slot *slot)
@@ -173,14 +178,14 @@ static void variable_meaning(struct text *text, const struct frame *frame, const
 {
     const struct map *map = map_of(frame);
     if (slot->is_whole) {
-        add_declaration(text, map, slot->variable->type, slot->variable->name);
+        add_variable_declaration(text, &frame->activation, slot->variable);
     } else {
         text_add(text, "part of ");
         add_map_string(text, map, slot->variable->name);
-        add_member_path(text, map, slot->variable->type, slot->offset);
+        add_variable_path(text, &frame->activation, slot->variable, slot->offset);
     }
-    if (slot->detail == DETAIL_OUT_OF_SCOPE) {
-        text_add(text, ", out of scope");
+    if (slot_absence(slot)) {
+        text_printf(text, ", %s", slot_absence(slot));
     } else if (slot->written == WRITTEN_NO) {
         text_add(text, ", never written");
     } else {
@@ -276,8 +281,7 @@ static void saved_register_meaning(struct text *text, const struct frame *frame,
     if (slot->reg == REG_BP && frame_containing(&caller, frame->moment, value) &&
         frame_base(&caller) == value) {
         text_add(text, " -> ");
-        add_call_name(text, frame->moment->recording, caller.activation.call);
-        text_add(text, "'s frame");
+        add_frame_name(text, &caller);
     } else if (!(CALLEE_SAVED >> slot->reg & 1) && value == frame->activation.call->cfa) {
         text_printf(text, ": %s before realigning", register_name(REG_SP));
     } else {
@@ -345,7 +349,7 @@ bool slot_points_to(const struct frame *frame, const struct slot *slot, word_t *
         return true;
     }
     if (slot->size != WORD || slot->written == WRITTEN_NO || !slot_has_value(slot) ||
-        slot->detail == DETAIL_OUT_OF_SCOPE)
+        slot_absence(slot))
         return false;
     *target = moment_word(frame->moment, slot->address);
     if (slot_is_variable(slot))

@@ -24,6 +24,14 @@ void add_call_name(struct text *text, const struct recording *recording, const s
     text_add_safe(text, name, strlen(name));
 }
 
+void add_frame_name(struct text *text, const struct frame *frame)
+{
+    add_call_name(text, frame->moment->recording, frame->activation.call);
+    text_add(text, "'s frame");
+    if (frame_is_recursive(frame))
+        text_printf(text, " at depth %u", frame->activation.call->depth);
+}
+
 static void add_offset(struct text *text, word_t offset)
 {
     if (offset)
@@ -91,8 +99,8 @@ static bool add_frame_part(struct text *text, const struct frame *frame, word_t 
     const struct map_variable *variable = variable_or_vla_at(&frame->activation, address, &extent);
     if (variable) {
         add_map_string(text, map, variable->name);
-        add_member_path(text, map, variable->type,
-                        (uint32_t)(address - extent.address) + extent.offset);
+        add_variable_path(text, &frame->activation, variable,
+                          (uint32_t)(address - extent.address) + extent.offset);
     } else if (address == call->cfa - WORD && has_return_address(call)) {
         text_add(text, "the return address");
     } else if (trampoline_at(&trampoline, frame->moment, address)) {
@@ -113,9 +121,12 @@ static void add_stack_name(struct text *text, const struct moment *moment, word_
         return;
     if (frame_containing(&frame, moment, address)) {
         bool is_named = add_frame_part(text, &frame, address);
-        text_add(text, is_named ? " in " : "");
-        add_call_name(text, moment->recording, frame.activation.call);
-        text_add(text, is_named ? "" : "'s frame");
+        if (is_named) {
+            text_add(text, " in ");
+            add_call_name(text, moment->recording, frame.activation.call);
+        } else {
+            add_frame_name(text, &frame);
+        }
     } else if (is_dead_stack(moment, address)) {
         text_add(text, "dead stack");
     } else if (frame_on_stack(&frame, moment, stack_at(moment, address)) &&

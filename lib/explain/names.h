@@ -8,6 +8,9 @@
 const char *call_name(const struct recording *recording, const struct call *call);
 void add_call_name(struct text *text, const struct recording *recording, const struct call *call);
 
+/* "main's frame"; in a recursion, "fact's frame at depth 3". */
+void add_frame_name(struct text *text, const struct frame *frame);
+
 /* "main+27", "printf@plt", "libc.so.6". A return address belongs to the instruction before it.
  * False, and nothing added, where the address is not code that the recording knows of. */
 bool add_code_name(struct text *text, const struct recording *recording, word_t address,

@@ -1,4 +1,5 @@
 /* Sentences for instructions that move the pc. */
+#include "lib/explain/cpp.h"
 #include "lib/explain/held.h"
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
@@ -28,6 +29,26 @@ static const struct call *new_call(const struct narration *narration)
     return call->first == narration->after.step ? call : NULL;
 }
 
+static void add_unwinding(const struct narration *narration)
+{
+    const struct recording *recording = narration->recording;
+    const struct call *call = narration->call;
+    const struct call *catcher = recording_call(recording, (uint32_t)narration->after.state.call);
+    if (narration->instruction->operation == OPERATION_RETURN && call->parent != NO_CALL)
+        call = recording_call(recording, call->parent);
+    say(narration, "; an exception ");
+    if (call->depth > catcher->depth) {
+        say(narration, "[unwound|unwinds] ");
+        add_call_name(narration->text, recording, call);
+        uint32_t more = call->depth - catcher->depth - 1;
+        if (more)
+            say(narration, " and %u more frame%s", more, more == 1 ? "" : "s");
+        say(narration, ", with no RET, and ");
+    }
+    say(narration, "[landed|lands] at ");
+    add_destination(narration, narration->after.state.pc, false);
+}
+
 /* What became of a step that ran library code, which would come back at `expected`. */
 static void add_library_outcome(const struct narration *narration, word_t expected)
 {
@@ -46,6 +67,8 @@ static void add_library_outcome(const struct narration *narration, word_t expect
     } else if (callback) {
         say(narration, ", which [called|calls] ");
         add_call_name(narration->text, recording, callback);
+    } else if (exception_lands(recording, narration->before->step)) {
+        add_unwinding(narration);
     } else if (after->pc == expected) {
         say(narration, ", which [came|comes] back with %s = ", register_name(REG_AX));
         add_word(narration->text, &narration->after, after->general[REG_AX]);
@@ -138,6 +161,9 @@ void narrate_jump(const struct narration *narration)
 void narrate_fall_through(const struct narration *narration)
 {
     const struct call *next = new_call(narration);
+    const struct runaway *runaway = &narration->recording->runaway;
+    if (runaway->last && runaway->step == narration->before->step)
+        say(narration, "; the program's code [ended|ends] there, but the CPU [ran|runs] on");
     if (!next || next->origin != ORIGIN_TAIL || is_jump(narration->instruction))
         return;
     say(narration, "; no RET [followed|follows], so the CPU [ran|runs] on into ");

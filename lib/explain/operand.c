@@ -11,7 +11,8 @@
 /* The variable or global that an address is in. */
 struct holder {
     uint32_t name, type;
-    uint32_t offset; /* of the address in it */
+    uint32_t offset;                     /* of the address in it */
+    const struct map_variable *variable; /* NULL for a global */
 };
 
 bool operand_find(struct operand *operand, const struct moment *before, unsigned flags)
@@ -36,7 +37,7 @@ static bool find_holder(struct holder *holder, const struct map *map, const stru
         const struct map_global *global = map_global_at(map, address);
         if (global)
             *holder = (struct holder){global->name, global->type,
-                                      (uint32_t)(address - map->base - global->place)};
+                                      (uint32_t)(address - map->base - global->place), NULL};
         return global;
     }
     struct extent extent;
@@ -44,7 +45,7 @@ static bool find_holder(struct holder *holder, const struct map *map, const stru
     if (!variable || variable->flags & VARIABLE_ARTIFICIAL)
         return false;
     *holder = (struct holder){variable->name, variable->type,
-                              (uint32_t)(address - extent.address) + extent.offset};
+                              (uint32_t)(address - extent.address) + extent.offset, variable};
     return true;
 }
 
@@ -53,10 +54,12 @@ static void add_byte_count(struct text *text, uint32_t size)
     text_printf(text, size == 1 ? "the byte at " : "the %u bytes at ", size);
 }
 
-static void add_part_name(struct text *text, const struct map *map, struct holder holder,
-                          uint32_t size)
+static void add_part_name(struct text *text, const struct map *map, const struct frame *frame,
+                          struct holder holder, uint32_t size)
 {
     TEXT(path, 200);
+    if (holder.variable)
+        holder.type = add_vla_row(path, &frame->activation, holder.variable, &holder.offset);
     if (!add_part_path(path, map, holder.type, holder.offset, size))
         add_byte_count(text, size);
     add_map_string(text, map, holder.name);
@@ -68,9 +71,10 @@ static void add_slot_name(struct text *text, const struct frame *frame, struct o
     const struct slot *slot = slot_at(frame_scratch_slots(frame), operand.address);
     if (slot_is_variable(slot)) {
         uint32_t offset = (uint32_t)(operand.address - slot->address) + slot->offset;
-        add_part_name(text, &frame->moment->recording->map,
-                      (struct holder){slot->variable->name, slot->variable->type, offset},
-                      operand.size);
+        add_part_name(
+            text, &frame->moment->recording->map, frame,
+            (struct holder){slot->variable->name, slot->variable->type, offset, slot->variable},
+            operand.size);
         return;
     }
     text_add(text, slot->kind == SLOT_ARGUMENT ? "" : "the ");
@@ -137,7 +141,7 @@ void add_operand_name(struct text *text, const struct moment *moment, struct ope
         return;
     }
     if (find_holder(&holder, map, in_frame ? &frame : NULL, operand.address)) {
-        add_part_name(text, map, holder, operand.size);
+        add_part_name(text, map, &frame, holder, operand.size);
         const struct map_section *section = map_section_at(map, operand.address);
         add_map_string(place, map, section && !in_frame ? section->name : 0);
     } else if (in_frame) {

@@ -280,7 +280,15 @@ void explain_bad_free(const struct account *account)
     struct text *text = account->text;
     add_actor(account);
     text_add(text, " is given ");
-    if (object->kind == OBJECT_BLOCK && object->ended != NO_STEP) {
+    if (finding->detail == FOUND_MISMATCHED) {
+        const char *maker = map_string(&account->recording->map,
+                                       step_instruction(account->recording, object->born)->callee);
+        add_object(account, object);
+        text_printf(text, ", which only %s may take back",
+                    strcmp(maker, "operator new") == 0     ? "delete"
+                    : strcmp(maker, "operator new[]") == 0 ? "delete[]"
+                                                           : "free");
+    } else if (object->kind == OBJECT_BLOCK && object->ended != NO_STEP) {
         add_object(account, object);
         text_add(text, ", ");
         add_object_end(account, object);

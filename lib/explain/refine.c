@@ -1,5 +1,6 @@
 /* What a temporary turns out to be, once the variables around it are known. */
 #include "lib/explain/bounds.h"
+#include "lib/explain/cpp.h"
 #include "lib/explain/gap.h"
 #include "lib/explain/vla.h"
 
@@ -155,8 +156,41 @@ static void mark_overruns(const struct frame *frame, struct slots *slots)
     }
 }
 
+static void mark_destroyed(const struct frame *frame, struct slots *slots)
+{
+    const struct map_type *types = frame->moment->recording->map.types;
+    for (struct slot *slot = slots->list; slot < slots->list + slots->count; slot++)
+        if (slot->variable && slot->detail == DETAIL_NONE &&
+            types[slot->variable->type].flags & TYPE_NONTRIVIAL &&
+            is_destroyed(frame, slot->address))
+            slot->detail = DETAIL_DESTROYED;
+}
+
+/* Padding is one row, unless the stack pointer divides it or an overrun has reached a part. */
+static void join_padding(const struct frame *frame, struct slots *slots)
+{
+    uint32_t count = MIN(slots->count, 1);
+    for (const struct slot *slot = slots->list + 1; slot < slots->list + slots->count; slot++) {
+        struct slot *above = &slots->list[count - 1];
+        if (slot->kind != SLOT_PADDING || above->kind != SLOT_PADDING ||
+            slot->detail != above->detail || slot->variable != above->variable ||
+            above->address == frame->activation.state.general[REG_SP]) {
+            slots->list[count++] = *slot;
+            continue;
+        }
+        above->address = slot->address;
+        above->size += slot->size;
+        above->stamp = MAX(above->stamp, slot->stamp);
+        if (above->written != WRITTEN_YES && slot->written != WRITTEN_NO)
+            above->written = slot->written;
+    }
+    slots->count = count;
+}
+
 void refine_slots(const struct frame *frame, struct slots *slots)
 {
     mark_dynamic_space(frame, slots);
     mark_overruns(frame, slots);
+    mark_destroyed(frame, slots);
+    join_padding(frame, slots);
 }

@@ -27,7 +27,9 @@ enum slot_detail {
     DETAIL_FOLDED,       /* stands for many variables, or for many pushed words */
     DETAIL_OVERRUN,      /* padding that a write ran into, from an array below it */
     DETAIL_OUT_OF_SCOPE, /* `variable`'s place, while the pc is outside its block */
+    DETAIL_DESTROYED,    /* the same, once its destructor has run */
     DETAIL_PUSHED,       /* register `reg`, pushed for later */
+    DETAIL_FLAGS,        /* what pushf pushed */
     DETAIL_VARIADIC,     /* argument register `reg`, kept for va_arg */
     DETAIL_PREPARED,     /* it was there when its function came from another stack */
     DETAIL_FIRST_STACK,  /* see first_stack.h */
@@ -68,6 +70,14 @@ static inline bool is_one_line(const struct slot *slot)
 {
     return !slot_has_value(slot) || slot->kind == SLOT_SIGNAL_FRAME ||
            slot->detail == DETAIL_FIRST_STACK;
+}
+
+/* Why its variable has no value now, whatever was written; or NULL. */
+static inline const char *slot_absence(const struct slot *slot)
+{
+    return slot->detail == DETAIL_OUT_OF_SCOPE ? "out of scope"
+           : slot->detail == DETAIL_DESTROYED  ? "destroyed"
+                                               : NULL;
 }
 
 #define SLOT_LIMIT 400u

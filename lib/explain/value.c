@@ -1,11 +1,11 @@
 #include "lib/explain/value.h"
 
+#include "lib/explain/cpp.h"
 #include "lib/explain/names.h"
+#include "lib/explain/quoted.h"
 #include "lib/record/written.h"
 
 #define TEXT_LIMIT    200u /* roughly, for one value */
-#define STRING_LIMIT  40u  /* shown behind a char pointer */
-#define SHORTEST_TEXT 3u   /* that untyped bytes are taken for */
 #define NESTING_LIMIT 8u
 #define LINE_ELEMENTS 10u
 #define REPEAT_LIMIT  8u /* equal elements before they are counted instead */
@@ -18,10 +18,13 @@ struct printer {
     const bool *is_unset;       /* for each of them; NULL if all count as set */
     size_t limit;               /* of the text; above TEXT_LIMIT it is broken into lines */
     unsigned nesting;
-    bool is_array; /* the outermost type is that of its elements */
+    bool is_array;          /* the outermost type is that of its elements */
+    const uint32_t *counts; /* those of a VLA, from the dimension that is being printed; or NULL */
 };
 
 static void print(struct printer *printer, uint32_t index, const uint8_t *bytes, uint32_t size);
+static void print_contents(const struct printer *outer, const struct map_type *type,
+                           struct extent contents);
 
 static bool is_full(const struct printer *printer)
 {
@@ -51,70 +54,25 @@ static bool is_character(const struct map *map, uint32_t type)
            (map->types[type].kind == TYPE_CHAR || map->types[type].kind == TYPE_UNSIGNED_CHAR);
 }
 
-static void add_string(struct text *text, const uint8_t *bytes, size_t size, uint8_t quote)
-{
-    text_add_char(text, quote);
-    for (size_t at = 0, run; at < size; at += MAX(run, 1)) {
-        for (run = 0; at + run < size && bytes[at + run] && bytes[at + run] != quote &&
-                      bytes[at + run] != '\\';)
-            run++;
-        if (run)
-            text_add_safe(text, (const char *)bytes + at, run);
-        else
-            text_printf(text, "\\%c", bytes[at] ? bytes[at] : '0');
-    }
-    text_add_char(text, quote);
-}
-
-static bool is_text_byte(uint8_t byte)
-{
-    return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
-}
-
-/* The length of the text that untyped bytes start with, if a NUL or their end follows it; else 0.
- */
-static uint32_t text_length(const uint8_t *bytes, uint32_t size)
-{
-    uint32_t length = 0;
-    while (length < size && is_text_byte(bytes[length]))
-        length++;
-    return length >= SHORTEST_TEXT && (length == size || !bytes[length]) ? length : 0;
-}
-
 static void print_bytes(struct printer *printer, const uint8_t *bytes, uint32_t size)
 {
-    uint32_t length = text_length(bytes, size),
-             shown = MIN(size, has_lines(printer) ? printer->limit / 3 : 16);
-    if (length && !has_lines(printer)) {
-        add_string(printer->text, bytes, MIN(length, STRING_LIMIT), '"');
-        text_add(printer->text, length > STRING_LIMIT ? "..." : "");
-        return;
-    }
+    uint32_t shown = (uint32_t)MIN(MIN(size, has_lines(printer) ? printer->limit / 3 : 16),
+                                   (size_t)(printer->end - bytes));
     text_add(printer->text, "bytes");
     for (uint32_t i = 0; i < shown; i++)
         text_printf(printer->text, " %02x", bytes[i]);
     text_add(printer->text, shown < size ? " ..." : "");
 }
 
-/* A char pointer need not lead to text, so its string is shown only if it reads as such. */
-static void add_pointed_string(struct text *text, const struct moment *moment, word_t address)
+static void print_untyped(struct printer *printer, const uint8_t *bytes, uint32_t size)
 {
-    char bytes[STRING_LIMIT + 4];
-    history_read(&moment->recording->history, moment->step, address, bytes, sizeof bytes);
-    size_t length = 0;
-    for (size_t size; length < STRING_LIMIT && bytes[length]; length += size) {
-        uint32_t character;
-        size = utf8_decode(bytes + length, sizeof bytes - length, &character);
-        if (!size || (character < ' ' && !(character >= '\t' && character <= '\r')))
-            return;
-    }
-    char end;
-    if (!history_read(&moment->recording->history, moment->step, address + length, &end, 1) ||
-        map_instruction_at(&moment->recording->map, address))
+    uint32_t length = text_length(bytes, size);
+    if (!length || has_lines(printer)) {
+        print_bytes(printer, bytes, size);
         return;
-    text_add_char(text, ' ');
-    add_string(text, (const uint8_t *)bytes, length, '"');
-    text_add(text, end ? "..." : "");
+    }
+    add_string(printer->text, bytes, MIN(length, STRING_LIMIT), '"');
+    text_add(printer->text, length > STRING_LIMIT ? "..." : "");
 }
 
 static bool add_address(struct text *text, const struct moment *moment, word_t address)
@@ -155,6 +113,21 @@ static void print_enumerator(struct printer *printer, const struct map_type *typ
     text_printf(printer->text, "%lld", (long long)value);
 }
 
+/* A pointer or a reference to a container is followed by the contents. */
+static void print_pointer(struct printer *printer, const struct map_type *type, word_t address)
+{
+    const struct moment *moment = printer->moment;
+    const struct map_type *target = &printer->map->types[type->element];
+    uint8_t bytes[4 * sizeof(uint64_t)];
+    struct extent contents;
+    if (add_address(printer->text, moment, address) && target->flags & TYPE_OF_LIBRARY &&
+        history_read(&moment->recording->history, moment->step, address, bytes, sizeof bytes) &&
+        container_contents(moment, target, bytes, &contents)) {
+        text_add_char(printer->text, ' ');
+        print_contents(printer, target, contents);
+    }
+}
+
 /* `raw` holds `bits` bits, 1 to 64. */
 static void print_scalar(struct printer *printer, const struct map_type *type, uint64_t raw,
                          unsigned bits)
@@ -165,7 +138,7 @@ static void print_scalar(struct printer *printer, const struct map_type *type, u
         if (!raw || is_character(printer->map, type->element))
             add_string_pointer(text, printer->moment, (word_t)raw);
         else
-            add_address(text, printer->moment, (word_t)raw);
+            print_pointer(printer, type, (word_t)raw);
     } else if (type->kind == TYPE_ENUM) {
         print_enumerator(printer, type, value, bits);
     } else if (type->kind == TYPE_BOOL && raw <= 1) {
@@ -181,13 +154,26 @@ static void print_scalar(struct printer *printer, const struct map_type *type, u
     }
 }
 
+/* An array that starts with 0 is an empty string only if it holds nothing else. */
+static bool reads_as_text(const struct printer *printer, const uint8_t *bytes, uint32_t size)
+{
+    const uint8_t *at = bytes, *end = bytes + MIN(size, (size_t)(printer->end - bytes));
+    while (at < end && *at && !is_unset(printer, at, 1))
+        at++;
+    if (at > bytes)
+        return is_mostly_text(bytes, (size_t)(at - bytes));
+    while (at < end && (!*at || is_unset(printer, at, 1)))
+        at++;
+    return at == end;
+}
+
 /* Characters that run into unset bytes are no string yet. */
 static bool is_string(const struct printer *printer, const uint8_t *bytes, uint32_t size)
 {
     const uint8_t *at = bytes, *end = bytes + MIN(size, (size_t)(printer->end - bytes));
     while (at < end && *at && !is_unset(printer, at, 1))
         at++;
-    return at == end || !is_unset(printer, at, 1);
+    return (at == end || !is_unset(printer, at, 1)) && reads_as_text(printer, bytes, size);
 }
 
 static bool look_alike(const struct printer *printer, const uint8_t *one, const uint8_t *other,
@@ -214,9 +200,13 @@ static void print_characters(struct printer *printer, const uint8_t *bytes, uint
 static void print_array(struct printer *printer, const struct map_type *type, const uint8_t *bytes,
                         uint32_t size)
 {
-    uint32_t stride = printer->map->types[type->element].size;
+    const struct map_type *element_type = &printer->map->types[type->element];
+    const uint32_t *counts = printer->counts;
+    uint32_t stride = element_type->size ? element_type->size : MAX(size / *counts, 1);
     uint32_t count = size / stride;
     uint32_t in_line = is_scalar(&printer->map->types[type->element]) ? LINE_ELEMENTS : 1;
+    bool is_numbers =
+        is_character(printer->map, type->element) && !reads_as_text(printer, bytes, size);
     text_add_char(printer->text, '{');
     for (uint32_t i = 0, repeats = 1; i < count; i += repeats) {
         const uint8_t *element = bytes + (size_t)i * stride;
@@ -231,13 +221,53 @@ static void print_array(struct printer *printer, const struct map_type *type, co
         for (repeats = 1; repeats < readable &&
                           look_alike(printer, element, element + repeats * stride, stride);)
             repeats++;
-        print(printer, type->element, element, stride);
+        printer->counts = element_type->size ? NULL : counts + 1;
+        if (is_numbers && !is_unset(printer, element, 1))
+            text_printf(printer->text, "%d",
+                        element_type->kind == TYPE_CHAR ? (int8_t)*element : *element);
+        else
+            print(printer, type->element, element, stride);
         if (repeats > REPEAT_LIMIT)
             text_printf(printer->text, " <repeats %u times>", repeats);
         else
             repeats = 1;
     }
     text_add_char(printer->text, '}');
+}
+
+static void print_contents(const struct printer *outer, const struct map_type *type,
+                           struct extent contents)
+{
+    uint8_t bytes[VALUE_BYTES / 2];
+    uint32_t read = MIN(contents.size, sizeof bytes);
+    history_read(&outer->moment->recording->history, outer->moment->step, contents.address, bytes,
+                 read);
+    struct printer printer = *outer;
+    printer.start = bytes;
+    printer.end = bytes + read;
+    printer.is_unset = NULL;
+    if (type->flags & TYPE_IS_VECTOR) {
+        print_array(&printer, type, bytes, contents.size);
+    } else {
+        add_string(printer.text, bytes, MIN(read, TEXT_LIMIT / 2), '"');
+        text_add(printer.text, contents.size > TEXT_LIMIT / 2 ? "..." : "");
+    }
+}
+
+/* An iterator or a smart pointer is one address, which says more than its bytes. */
+static void print_library_object(struct printer *printer, const struct map_type *type,
+                                 const uint8_t *bytes)
+{
+    bool is_read = type->size <= (size_t)(printer->end - bytes);
+    struct extent contents;
+    TEXT(address, 200);
+    if (is_read && container_contents(printer->moment, type, bytes, &contents))
+        print_contents(printer, type, contents);
+    else if (is_read && type->size == WORD &&
+             add_address(address, printer->moment, *(const loose_word *)bytes))
+        text_add(printer->text, address->string);
+    else
+        print_bytes(printer, bytes, type->size);
 }
 
 static void print_member(struct printer *printer, const struct map_member *member,
@@ -274,7 +304,12 @@ static void print_members(struct printer *printer, const struct map_type *type,
     for (uint32_t i = 0; i < type->members.count; i++) {
         const struct map_member *member = &printer->map->members[type->members.first + i];
         text_add(printer->text, i ? ", " : "");
-        if (is_full(printer) || member->type == MAP_NONE || member->value < 0 ||
+        if (member->value < 0) {
+            add_map_string(printer->text, printer->map, member->name);
+            text_add(printer->text, " = <virtual base>");
+            continue;
+        }
+        if (is_full(printer) || member->type == MAP_NONE ||
             member->value > (printer->end - bytes) * 8 - (int64_t)member->bits) {
             text_add(printer->text, "...");
             break;
@@ -288,13 +323,16 @@ static void print_members(struct printer *printer, const struct map_type *type,
 static void print(struct printer *printer, uint32_t index, const uint8_t *bytes, uint32_t size)
 {
     static const struct map_type unknown = {.kind = TYPE_OPAQUE};
+    bool has_rows = printer->counts && *printer->counts;
     const struct map_type *type =
-        index == MAP_NONE ? &unknown : &printer->map->types[innermost_row(printer->map, index)];
+        index == MAP_NONE
+            ? &unknown
+            : &printer->map->types[has_rows ? index : innermost_row(printer->map, index)];
     const struct map_type array = {.kind = TYPE_ARRAY, .element = index};
     type = printer->is_array && !printer->nesting ? &array : type;
     bool is_read = size <= (size_t)(printer->end - bytes);
     bool has_elements = type->kind == TYPE_ARRAY && type->element != MAP_NONE &&
-                        printer->map->types[type->element].size;
+                        (has_rows || printer->map->types[type->element].size);
     uint64_t raw = 0;
     if (++printer->nesting > NESTING_LIMIT || (!is_read && is_scalar(type))) {
         text_add(printer->text, "...");
@@ -305,6 +343,8 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
         print_characters(printer, bytes, size);
     } else if (has_elements) {
         print_array(printer, type, bytes, size);
+    } else if (type->flags & TYPE_OF_LIBRARY) {
+        print_library_object(printer, type, bytes);
     } else if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION) {
         print_members(printer, type, bytes);
     } else if (type->kind == TYPE_FLOAT && (size == 4 || size == 8 || size >= 10)) {
@@ -318,7 +358,7 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
         add_word(printer->text, printer->moment,
                  size == 4 && WORD != 4 && (int32_t)raw < 0 ? (word_t)(int32_t)raw : (word_t)raw);
     } else {
-        print_bytes(printer, bytes, (uint32_t)MIN(size, (size_t)(printer->end - bytes)));
+        print_untyped(printer, bytes, (uint32_t)MIN(size, (size_t)(printer->end - bytes)));
     }
     printer->nesting--;
 }
@@ -358,12 +398,17 @@ void add_marked_value(struct text *text, const struct moment *moment, uint32_t t
 }
 
 void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
-                     word_t address, uint32_t size)
+                     word_t address, uint32_t size, const uint32_t *counts)
 {
+    uint8_t bytes[VALUE_BYTES];
     bool unset[VALUE_BYTES];
-    written_find_unset(moment->recording, moment->step, birth, address, MIN(size, VALUE_BYTES),
-                       unset);
-    add_marked_value(text, moment, type, false, address, size, unset);
+    uint32_t read = MIN(size, VALUE_BYTES);
+    history_read(&moment->recording->history, moment->step, address, bytes, read);
+    written_find_unset(moment->recording, moment->step, birth, address, read, unset);
+    add_printed(
+        text,
+        (struct printer){.moment = moment, .start = bytes, bytes + read, unset, .counts = counts},
+        type, size);
 }
 
 void add_whole_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
@@ -379,7 +424,8 @@ void add_whole_value(struct text *text, const struct moment *moment, uint32_t ty
                               room->unset,
                               text->capacity / 2,
                               0,
-                              is_array};
+                              is_array,
+                              room->counts};
     print(&printer, type, room->bytes, size);
 }
 

@@ -14,15 +14,17 @@ void add_value_at(struct text *text, const struct moment *moment, uint32_t type,
 void add_value(struct text *text, const struct moment *moment, uint32_t type, const uint8_t *bytes,
                uint32_t size);
 
-/* As add_value_at, with a ? for each part that has no value; see written_find_unset for `birth`. */
+/* As add_value_at, with a ? for each part that has no value; see written_find_unset for `birth`.
+ * `counts` are a VLA's, up to a 0; or NULL. */
 void add_value_since(struct text *text, const struct moment *moment, uint32_t birth, uint32_t type,
-                     word_t address, uint32_t size);
+                     word_t address, uint32_t size, const uint32_t *counts);
 
 /* For a value that is too long for those, in lines, into an empty `text`. `room` takes its bytes,
  * and says which are unset. What fits in neither is cut short. */
 struct value_room {
     uint8_t bytes[64 * 1024]; /* docs/pictures.md states this */
     bool unset[64 * 1024];
+    uint32_t counts[MAP_DIMENSIONS + 1]; /* a VLA's; else 0 */
 };
 void add_whole_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
                      word_t address, uint32_t size, struct value_room *room);

@@ -1,5 +1,7 @@
 #include "lib/explain/vla.h"
 
+#include "lib/explain/declaration.h"
+
 #define RECALL_STEPS 256u /* looked through: the call's first, and its latest */
 
 struct memory {
@@ -45,23 +47,84 @@ static void remember_from(struct memory *memory, const struct activation *now,
     }
 }
 
-bool vla_recall(const struct activation *activation, const struct map_variable *variable,
-                struct extent *extent)
+static bool recall(const struct activation *activation, const struct map_variable *variable,
+                   struct memory *memory)
 {
     const struct map *map = &activation->recording->map;
     const struct call *call = activation->call;
     if (!is_variable_length(&map->types[variable->type]) || !variable->locations.count ||
         !(call_flags(activation->recording, call) & FUNCTION_OPTIMIZED))
         return false;
-    struct memory memory = {0};
     uint32_t latest = activation->step - MIN(activation->step - call->first, RECALL_STEPS);
     /* One in an inner block may have been made again since, with another size. */
     if (latest > call->first && variable->block == 0)
-        remember_from(&memory, activation, variable, call->first);
-    remember_from(&memory, activation, variable, latest);
-    *extent = (struct extent){memory.address, array_size(map, variable->type, memory.counts),
-                              .is_whole = true};
-    return memory.address;
+        remember_from(memory, activation, variable, call->first);
+    remember_from(memory, activation, variable, latest);
+    return memory->address;
+}
+
+bool vla_recall(const struct activation *activation, const struct map_variable *variable,
+                struct extent *extent)
+{
+    struct memory memory = {0};
+    if (!recall(activation, variable, &memory))
+        return false;
+    uint32_t size = array_size(&activation->recording->map, variable->type, memory.counts);
+    *extent = (struct extent){memory.address, size, .is_whole = true};
+    return true;
+}
+
+struct shape vla_shape(const struct activation *activation, const struct map_variable *variable)
+{
+    struct shape shape = {0};
+    struct memory memory = {0};
+    if (!variable->bound.count)
+        return shape;
+    recall(activation, variable, &memory);
+    variable_counts(activation, variable, memory.counts);
+    shape.size = array_size(&activation->recording->map, variable->type, memory.counts);
+    if (shape.size)
+        memcpy(shape.counts, memory.counts, sizeof memory.counts);
+    return shape;
+}
+
+uint32_t add_vla_row(struct text *text, const struct activation *activation,
+                     const struct map_variable *variable, uint32_t *offset)
+{
+    const struct map_type *types = activation->recording->map.types;
+    struct shape shape = vla_shape(activation, variable);
+    uint32_t type = variable->type;
+    for (const uint32_t *count = shape.counts; *count && is_variable_length(&types[type]) &&
+                                               is_variable_length(&types[types[type].element]);
+         count++) {
+        shape.size = MAX(shape.size / *count, 1);
+        text_printf(text, "[%u]", *offset / shape.size);
+        *offset %= shape.size;
+        type = types[type].element;
+    }
+    return type;
+}
+
+void add_variable_path(struct text *text, const struct activation *activation,
+                       const struct map_variable *variable, uint32_t offset)
+{
+    uint32_t type = offset ? add_vla_row(text, activation, variable, &offset) : variable->type;
+    add_member_path(text, &activation->recording->map, type, offset);
+}
+
+void add_variable_declaration(struct text *text, const struct activation *activation,
+                              const struct map_variable *variable)
+{
+    struct shape shape = vla_shape(activation, variable);
+    TEXT(plain, 400);
+    add_declaration(plain, &activation->recording->map, variable->type, variable->name);
+    const uint32_t *count = shape.counts;
+    for (const char *at = plain->string; *at; at++) {
+        if (*at == ']' && *count && at[-1] == '[')
+            text_printf(text, "%u", *count);
+        count += *at == ']' && *count;
+        text_add_char(text, *at);
+    }
 }
 
 const struct map_variable *variable_or_vla_at(const struct activation *activation, word_t address,

@@ -3,6 +3,7 @@
  * passes it, so what an earlier step of the call knew is still true. */
 #pragma once
 
+#include "lib/base/text.h"
 #include "lib/record/variables.h"
 
 /* Whether the variable is such an array, and has been given its place. The extent's size is 0 where
@@ -13,3 +14,22 @@ bool vla_recall(const struct activation *activation, const struct map_variable *
 /* As variable_at, with those arrays too. */
 const struct map_variable *variable_or_vla_at(const struct activation *activation, word_t address,
                                               struct extent *extent);
+
+/* A VLA's size and counts, with a 0 behind the last. All 0 for another variable, or if not known.
+ */
+struct shape {
+    uint32_t size, counts[MAP_DIMENSIONS + 1];
+};
+
+struct shape vla_shape(const struct activation *activation, const struct map_variable *variable);
+
+/* Adds "[1]" for the row of a VLA that *offset is in, and makes that an offset into the row.
+ * Returns the row's type, or the variable's if it has no such rows. */
+uint32_t add_vla_row(struct text *text, const struct activation *activation,
+                     const struct map_variable *variable, uint32_t *offset);
+
+/* As add_member_path and add_declaration, with what only the run tells of a VLA. */
+void add_variable_path(struct text *text, const struct activation *activation,
+                       const struct map_variable *variable, uint32_t offset);
+void add_variable_declaration(struct text *text, const struct activation *activation,
+                              const struct map_variable *variable);

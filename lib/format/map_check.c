@@ -108,7 +108,8 @@ static bool good_instruction(const struct map *map, uint32_t index)
            is_register_or_none(row->source) && is_register_or_none(row->target) &&
            is_index(map, MAP_FUNCTIONS, row->function) &&
            is_index_or_none(map, MAP_FILES, row->file) && is_string(map, row->att) &&
-           is_string(map, row->intel) && is_string(map, row->callee);
+           is_string(map, row->intel) && is_string(map, row->callee) &&
+           is_string(map, row->extension);
 }
 
 static bool good_symbol(const struct map *map, uint32_t index)
@@ -180,7 +181,7 @@ static bool good_header(const struct map *map)
     const struct map_header *header = map->header;
     return header->start_kind <= START_AT_FIRST_ARGUMENT && is_string(map, header->name) &&
            is_string(map, header->options) && is_string(map, header->question) &&
-           is_string(map, header->advice);
+           is_string(map, header->advice) && is_string(map, header->inlining);
 }
 
 static const struct {

@@ -69,6 +69,8 @@ struct map_header {
     uint32_t options;  /* those that tell this build from others: "-m32 -O0"; may be empty */
     uint32_t question; /* a lab's question, on one line; else empty */
     uint32_t advice;   /* what to look for, as one paragraph on one line; else empty */
+    uint32_t inlining; /* which functions were inlined or removed, in sentences; else empty */
+    uint32_t unused;
     struct map_span tables[MAP_TABLE_COUNT];
 };
 
@@ -95,11 +97,12 @@ enum {
     FUNCTION_RETURNS_IN_MEMORY = 1 << 7, /* through a hidden first argument */
     FUNCTION_HANDWRITTEN = 1 << 8,       /* in assembly, and so held to every rule of the ABI */
     FUNCTION_FOLDS_INDEXES = 1 << 9, /* not by GCC: the 1 of `a[i - 1]` may be in a displacement */
+    FUNCTION_IN_CPP = 1 << 10,
 };
 
 /* An own function, by place. A part split off as "name.cold" belongs to the function itself. */
 struct map_function {
-    uint32_t name; /* as in the source ("bar", not "bar.0"); "0x8049156" where it has none */
+    uint32_t name; /* as in the source ("bar", "List::add"); "0x8049156" where it has none */
     uint32_t place;
     uint32_t flags;
     uint32_t saved;    /* bit n: somewhere in it, its CFI says that general register n is saved */
@@ -152,6 +155,7 @@ enum {
     INSTRUCTION_TAKES_ADDRESS = 1 << 6,
     /* Stores an argument register that no parameter names, for va_arg to find (x86-64). */
     INSTRUCTION_KEEPS_UNNAMED = 1 << 7,
+    INSTRUCTION_PUSHES_FLAGS = 1 << 8,
 };
 
 enum {
@@ -207,18 +211,19 @@ struct map_instruction {
     uint32_t place;
     uint8_t length;
     uint8_t operation;
-    uint8_t flags;
+    uint16_t flags;
     uint8_t access_count;
     /* The register operands, if any, widened (al is REG_AX). `source` is what a push, mov or add
      * reads; `target` is what a pop, mov, lea or add writes. Otherwise REG_NONE. */
     uint8_t source, target;
-    uint16_t unused;
+    uint8_t unused;
     struct map_access accesses[2];
     struct map_transfer transfer;
     uint32_t function;
     uint32_t file, line; /* MAP_NONE and 0 where unknown */
     uint32_t att, intel; /* objdump's text with run-time addresses, single spaces, no comment */
     uint32_t callee;     /* for a call or jump out of own code, the name if known: "printf" */
+    uint32_t extension;  /* its instruction set, if not every x86-64 has that: "AVX-512" */
 };
 
 /* Code that is not own and has a name, by place: "printf@plt", "_start", a static libc's. */
@@ -292,26 +297,35 @@ enum map_kind {
     TYPE_CHAR, /* char and signed char */
     TYPE_UNSIGNED_CHAR,
     TYPE_BOOL,
-    TYPE_FLOAT, /* 4 or 8 bytes, or the x87's format in 12 or 16 */
-    TYPE_POINTER,
+    TYPE_FLOAT,   /* 4 or 8 bytes, or the x87's format in 12 or 16 */
+    TYPE_POINTER, /* or a reference */
     TYPE_ENUM,
     TYPE_ARRAY, /* int a[2][3] is an array of arrays */
     TYPE_STRUCT,
     TYPE_UNION,
 };
 
+/* Of a class in C++. */
+enum {
+    TYPE_NONTRIVIAL = 1 << 0, /* copying or ending it runs code, so calls pass it by address */
+    TYPE_OF_LIBRARY = 1 << 1, /* opaque, whatever members it has */
+    TYPE_IS_STRING = 1 << 2,  /* libstdc++'s: the address of its text, then the length */
+    TYPE_IS_VECTOR =
+        1 << 3, /* the same: where its elements start and end, and where its room ends */
+};
+
 /* A typedef or a qualified type is a copy of what it stands for, spelled differently. A variable
  * is declared as before + name + after: "int (*" "p" ")(int)", "char " "buffer" "[8]". */
 struct map_type {
-    uint32_t kind;
+    uint16_t kind, flags;
     uint32_t size; /* 0 for a VLA or an incomplete type */
     uint32_t before, after;
-    uint32_t element;        /* of an array or a pointer; else MAP_NONE */
-    struct map_span members; /* of a struct, union or enum */
+    uint32_t element;        /* of an array, a pointer or a vector; else MAP_NONE */
+    struct map_span members; /* of a struct, union or enum; those that it inherits come first */
 };
 
 struct map_member {
-    int64_t value; /* an enumerator's value, or a field's offset in bits */
+    int64_t value; /* an enumerator's value, or a field's offset in bits; -1 for a virtual base */
     uint32_t name;
     uint32_t type; /* MAP_NONE for an enumerator */
     uint32_t bits; /* a bit-field's width; else 0 */
@@ -334,6 +348,6 @@ static const uint8_t map_row_sizes[MAP_TABLE_COUNT] = {
     [MAP_MEMBERS] = sizeof(struct map_member),
 };
 
-_Static_assert(sizeof(struct map_header) == 152, "both word sizes read one layout");
-_Static_assert(sizeof(struct map_instruction) == 76, "both word sizes read one layout");
+_Static_assert(sizeof(struct map_header) == 160, "both word sizes read one layout");
+_Static_assert(sizeof(struct map_instruction) == 80, "both word sizes read one layout");
 _Static_assert(sizeof(struct map_member) == 24, "both word sizes read one layout");

@@ -26,6 +26,7 @@ enum finding_detail {
     FOUND_PLAINLY,
     FOUND_IN_STRING,  /* a library function, looking for a NUL */
     FOUND_NOT_PASSED, /* argument number `expected`, which a format asks for */
+    FOUND_MISMATCHED, /* delete for a block of new[], say */
 };
 
 struct finding {

@@ -9,3 +9,19 @@ const char *recording_range_name(const struct recording *recording, word_t addre
             return ranges[i].name;
     return NULL;
 }
+
+bool library_takes(const struct recording *recording, uint32_t step, uint32_t *size)
+{
+    for (uint32_t low = 0, high = recording->takings.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const struct taking *taking = LIST_AT(&recording->takings, struct taking, middle);
+        *size = taking->size;
+        if (taking->step == step)
+            return true;
+        if (taking->step < step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}

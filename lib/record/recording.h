@@ -55,6 +55,17 @@ struct save {
     uint8_t reg;         /* or SAVED_CANARY */
 };
 
+/* How many bytes of arguments a library call took from the stack. */
+struct taking {
+    uint32_t step, size;
+};
+
+/* The CPU went on behind an instruction that has no successor in the program. */
+struct runaway {
+    word_t last; /* that instruction's address; 0 if it never did */
+    uint32_t step;
+};
+
 struct recording {
     uint32_t number; /* tells it from earlier ones, for whoever keeps answers about it */
     struct map map;
@@ -92,11 +103,16 @@ struct recording {
     struct list blocks;   /* of struct block */
     uint32_t allocations; /* how many of those are no resizing */
     struct history notes; /* see written.h */
-    uint32_t checked;     /* steps; fewer than there are if memory ran out */
+    struct list takings;  /* of struct taking, by step */
+    struct runaway runaway;
+    uint32_t checked; /* steps; fewer than there are if memory ran out */
 };
 
 /* What `address` is or last was part of: "libc.so.6", "the heap"; NULL for nothing. */
 const char *recording_range_name(const struct recording *recording, word_t address);
+
+/* False where that is not known of a step. */
+bool library_takes(const struct recording *recording, uint32_t step, uint32_t *size);
 
 static inline struct call *recording_call(const struct recording *recording, uint32_t index)
 {

@@ -212,9 +212,19 @@ const struct map_variable *variable_at(const struct activation *activation, word
         return sorted;
     }
     const struct map_variable *variables = unsorted_variables(activation, &count);
-    for (const struct map_variable *variable = variables; variable < variables + count; variable++)
-        if (covers(activation, variable, variable->locations, address, extent) &&
-            variable_in_scope(activation, variable))
-            return variable;
-    return NULL;
+    const struct map_variable *found = NULL;
+    for (const struct map_variable *variable = variables; variable < variables + count;
+         variable++) {
+        bool is_owner = owns_its_bytes(&activation->recording->map, variable);
+        struct extent its;
+        if ((found && !is_owner) ||
+            !covers(activation, variable, variable->locations, address, &its) ||
+            !variable_in_scope(activation, variable))
+            continue;
+        found = variable;
+        *extent = its;
+        if (is_owner)
+            break;
+    }
+    return found;
 }

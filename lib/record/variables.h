@@ -42,6 +42,13 @@ static inline bool variable_in_scope(const struct activation *activation,
     return variable->block == 0 || block_is_open(activation, variable->block);
 }
 
+/* Whether it has one place for good. Other variables may be said to lie there too, for a while,
+ * since the optimiser knows them to have the same value. */
+static inline bool owns_its_bytes(const struct map *map, const struct map_variable *variable)
+{
+    return !variable->locations.count || map->locations[variable->locations.first].high == MAP_NONE;
+}
+
 /* A variable, or one piece of it, in memory. */
 struct extent {
     word_t address;

@@ -7,6 +7,7 @@
 #include "lib/explain/signal_parts.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
+#include "lib/explain/vla.h"
 
 #define QUOTED_BYTES 16u
 #define MENTION_SIZE 20u
@@ -94,7 +95,7 @@ static void add_outgoing(struct text *text, const struct row *row, bool is_value
     TEXT(meaning, WORDS_SIZE);
     row_meaning(meaning, row);
     size_t colon = 0;
-    while (colon < meaning->length && meaning->string[colon] != ':')
+    while (colon < meaning->length && strncmp(meaning->string + colon, ": ", 2) != 0)
         colon++;
     if (is_value)
         text_add(text, meaning->string + MIN(colon + strlen(": "), meaning->length));
@@ -109,7 +110,7 @@ static void add_slot_label(struct text *text, const struct row *row)
         add_outgoing(text, row, false);
     } else if (slot_is_variable(slot) && slot->is_whole) {
         text_add(text, slot->kind == SLOT_ARGUMENT ? "arg " : "");
-        add_declaration(text, map_of(row->band), row->type, slot->variable->name);
+        add_variable_declaration(text, &row->band->frame.activation, slot->variable);
     } else {
         text_add(text, slot_is_variable(slot) ? "part of " : "");
         slot_label(text, &row->band->frame, slot);
@@ -154,8 +155,8 @@ void row_note(struct text *text, const struct row *row)
         return;
     if (row->marks & MARK_DAMAGED)
         text_add(text, "overwritten");
-    else if (slot->detail == DETAIL_OUT_OF_SCOPE)
-        text_add(text, "out of scope");
+    else if (slot_absence(slot))
+        text_add(text, slot_absence(slot));
     else if (slot->detail == DETAIL_RETURN_COPY)
         text_add(text, "after realigning");
     else if (row->marks & MARK_UNWRITTEN)

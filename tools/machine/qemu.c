@@ -22,9 +22,13 @@
 #define TRANSLATION_MIB 32
 #define LEAST_MEMORY    (64 * MIB)
 
-/* The plain models lack NX on i386, and instructions that students' assembly may use. Without an
- * APIC, which qboot would leave masked, interrupts come straight from the PIC. */
-#define CPU_FEATURES "+nx,+ssse3,+sse4.1,+sse4.2,+popcnt,-apic"
+/* The plain models lack NX on i386, and instructions that students' assembly may use; lzcnt would
+ * even run as bsr. QEMU hangs on xsave without xsaveopt. Without an APIC, which qboot would leave
+ * masked, interrupts come straight from the PIC. */
+#define CPU_FEATURES                                                                               \
+    "+nx,+ssse3,+sse4.1,+sse4.2,+popcnt,+abm,+bmi1,+bmi2,+adx,+movbe,+aes,+pclmulqdq,+xsave,+"     \
+    "xsaveopt,"                                                                                    \
+    "+avx,+avx2,+fma,+f16c,+sse4a,+rdrand,+rdtscp,+clflushopt,+clwb,-apic"
 
 static const char *const channel_names[CHANNEL_COUNT] = {
     [CHANNEL_SERIAL] = "serial",
@@ -56,6 +60,7 @@ static void add_hardware(struct child *process, const struct machine *machine)
     child_add_words(process, "-accel tcg,tb-size=%d", TRANSLATION_MIB);
     child_add_words(process, "-machine pc,acpi=off,smm=off,vmport=off");
     child_add_words(process, "-cpu qemu%d," CPU_FEATURES, machine->bits);
+    child_add_words(process, "-seed 1"); /* for rdrand */
     child_add_words(process, "-serial chardev:serial -device isa-debugcon,chardev=control");
     child_add_words(process, "-device isa-debug-exit,iobase=0xf4,iosize=4");
     if (machine->window)

@@ -20,6 +20,7 @@ static bool choose_start(const struct code *code, struct map_header *header, GEr
 {
     const struct symbol *main_symbol = symbol_named(code->image, "main", NULL);
     header->flags = ownership_includes_library(code) ? MAP_INCLUDES_LIBRARY : 0;
+    /* Without a _start, the linker takes the first instruction for the entry point. */
     if (main_symbol && main_symbol->place != code->image->entry &&
         code_function_at(code, main_symbol->place) != MAP_NONE) {
         header->start_kind = START_AT_MAIN;
@@ -34,8 +35,19 @@ static bool choose_start(const struct code *code, struct map_header *header, GEr
     return code->instructions->len || fail(error, "it has no code of its own");
 }
 
+/* Assembly that lacks its `.text` has its code among the data. Whether that runs is the CPU's to
+ * say. */
+static void take_for_code(const struct image *image, uint32_t place)
+{
+    struct section *section = image_section_at(image, place);
+    if (section && section->bytes && !section->marks)
+        section->marks = g_malloc0(section->size);
+}
+
 static void find_code(struct code *code, struct tables *tables)
 {
+    const struct symbol *main_symbol = symbol_named(code->image, "main", NULL);
+    take_for_code(code->image, main_symbol ? main_symbol->place : code->image->entry);
     code->startup = startup_find(code->image);
     ownership_mark(code);
     discover_instructions(code);
@@ -72,8 +84,11 @@ static void copy_rows(const struct code *code, struct tables *tables)
     }
     for (uint32_t index = 0; index < code->functions->len; index++)
         tables_add(tables, MAP_FUNCTIONS, &code_function(code, index)->row);
-    for (uint32_t index = 0; index < code->instructions->len; index++)
-        tables_add(tables, MAP_INSTRUCTIONS, &code_instruction(code, index)->row);
+    for (uint32_t index = 0; index < code->instructions->len; index++) {
+        struct instruction *instruction = code_instruction(code, index);
+        instruction->row.extension = tables_string(tables, instruction->extension);
+        tables_add(tables, MAP_INSTRUCTIONS, &instruction->row);
+    }
 }
 
 static GBytes *build(struct image *image, const struct map_request *request, GError **error)
@@ -99,6 +114,7 @@ static GBytes *build(struct image *image, const struct map_request *request, GEr
         globals_list(&debug);
         for (uint32_t index = 0; index < functions->len; index++)
             mark_handwritten(&code, &tables, code_function(&code, index));
+        inlining_describe(&debug);
         copy_rows(&code, &tables);
         map = tables_pack(&tables);
     }

@@ -21,7 +21,8 @@ static const struct map_type *type_row(const struct tables *tables, uint32_t typ
 
 static bool is_aggregate(const struct map_type *type)
 {
-    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION || type->kind == TYPE_ARRAY;
+    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION || type->kind == TYPE_ARRAY ||
+           type->flags & TYPE_OF_LIBRARY;
 }
 
 static uint32_t round_up(uint32_t size, uint32_t unit)
@@ -179,6 +180,8 @@ struct passing pass_argument(const struct tables *tables, struct call *call, uin
 bool returns_in_memory(const struct tables *tables, uint32_t type)
 {
     const struct map_type *row = type_row(tables, type);
+    if (row->flags & TYPE_NONTRIVIAL)
+        return true;
     if (row->kind == TYPE_ARRAY)
         return tables->header.word == 4 && row->size > EIGHTBYTE;
     if (!is_aggregate(row))

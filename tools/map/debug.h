@@ -24,12 +24,15 @@ struct debug {
     const struct code *code;
     struct tables *tables;
     GArray *subprograms, *variables; /* struct entry */
+    GArray *inlined, *codeless;      /* the same: inlined calls, and functions without an address */
     bool has_nasm;                   /* some of the program came from NASM, with -g */
     /* These are keyed by an entry's address in the file. Indexes are stored plus one. */
     GHashTable *enclosing; /* the function entry around a function entry */
     GHashTable *functions; /* the function that an entry, or its abstract origin, describes */
     GHashTable *types;
     GHashTable *members; /* the first member of a struct, union or enum */
+    GHashTable *scopes;  /* see die_scope */
+    GStringChunk *scope_names;
 };
 
 /* One function while its variables are read. */
@@ -39,6 +42,7 @@ struct subject {
     Dwarf_Die die;
     struct map_location frame_base; /* what DW_OP_fbreg counts from */
     uint32_t blocks;
+    bool is_cpp;
 };
 
 /* debug.c */
@@ -53,17 +57,30 @@ Dwarf_Die die_origin(Dwarf_Die *die); /* the entry that declares it, which may b
 uint32_t die_entry_place(const struct image *image, Dwarf_Die *die);
 bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count);
 
+/* classes.c */
+const char *die_scope(const struct debug *debug, Dwarf_Die *die);    /* "std::"; NULL unless C++ */
+char *die_qualified_name(const struct debug *debug, Dwarf_Die *die); /* to be freed */
+bool die_is_in_system_header(Dwarf_Die *die);
+bool die_is_class(Dwarf_Die *die);                    /* or a struct or union */
+bool die_is_field(Dwarf_Die *die);                    /* a member that is not static */
+bool die_plain_type(Dwarf_Die *die, Dwarf_Die *type); /* without typedefs and qualifiers */
+uint32_t function_name_of(const struct debug *debug, Dwarf_Die *function); /* a string of the map */
+uint32_t class_flags(const struct debug *debug, Dwarf_Die *class);
+
 /* types.c: the type of an entry that has one, or MAP_NONE for void. */
 uint32_t type_of(struct debug *debug, Dwarf_Die *die);
 uint32_t type_or_opaque(struct debug *debug, Dwarf_Die *die); /* never MAP_NONE */
 
 /* spelling.c: a declaration's text on either side of the name. A NULL `type` is void. An array
  * may be spelled without its first `dimension` dimensions. */
-void spell_type(Dwarf_Die *type, unsigned dimension, GString *before, GString *after);
+void spell_type(const struct debug *debug, Dwarf_Die *type, unsigned dimension, GString *before,
+                GString *after);
 
 /* locations.c */
 struct map_location frame_base_of(const struct image *image, Dwarf_Die *function);
 struct map_span locations_of(const struct subject *subject, Dwarf_Die *variable, uint32_t size);
+/* Turns rows that say where a variable is into rows that say where its address is. */
+void locations_take_address(struct tables *tables, struct map_span rows);
 struct map_span bound_of(const struct subject *subject, Dwarf_Die *variable);
 uint32_t static_place(const struct image *image, Dwarf_Die *variable); /* or MAP_NONE */
 
@@ -74,3 +91,4 @@ void variables_read(struct subject *subject);
 void incoming_infer(const struct subject *subject);
 void variables_sort(const struct subject *subject); /* in sorting.c */
 void globals_list(struct debug *debug);
+void inlining_describe(const struct debug *debug);

@@ -139,6 +139,9 @@ static void note_operands(const struct image *image, const ZydisDecodedInstructi
 
 static void note_flags(const ZydisDecodedInstruction *decoded, struct map_instruction *row)
 {
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_PUSHF || decoded->mnemonic == ZYDIS_MNEMONIC_PUSHFD ||
+        decoded->mnemonic == ZYDIS_MNEMONIC_PUSHFQ)
+        row->flags |= INSTRUCTION_PUSHES_FLAGS;
     if (is_floating_family(decoded))
         row->flags |= INSTRUCTION_FLOATING;
     if (decoded->attributes &
@@ -147,6 +150,15 @@ static void note_flags(const ZydisDecodedInstruction *decoded, struct map_instru
     bool copies_stack_pointer = row->source == REG_SP && row->operation != OPERATION_COMPARE;
     if ((row->operation == OPERATION_LOAD_ADDRESS || copies_stack_pointer) && row->target != REG_SP)
         row->flags |= INSTRUCTION_TAKES_ADDRESS;
+}
+
+static const char *extension_of(const ZydisDecodedInstruction *decoded)
+{
+    static const char *const common[] = {"BASE", "LONGMODE", "X87", "MMX", "SSE", "SSE2", NULL};
+    const char *name = ZydisISAExtGetString(decoded->meta.isa_ext);
+    if (!name || g_strv_contains(common, name))
+        return NULL;
+    return g_str_has_prefix(name, "AVX512") ? "AVX-512" : name;
 }
 
 static void note_flow(const ZydisDecodedInstruction *decoded, struct instruction *instruction)
@@ -184,6 +196,7 @@ static bool decode_alone(const struct image *image, uint32_t place, struct instr
                 .source = REG_NONE,
                 .target = REG_NONE,
                 .file = MAP_NONE},
+        .extension = extension_of(&decoded),
         .destination = MAP_NONE,
     };
     if (instruction->row.operation != OPERATION_NOTHING) {

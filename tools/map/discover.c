@@ -33,11 +33,13 @@ static void add_known_functions(struct search *search)
 {
     const struct image *image = search->code->image;
     FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols) {
+        bool is_code = image_section_at(image, symbol->place)->flags & SECTION_EXECUTABLE;
         marks_set(image, symbol->place, 1, MARK_LABEL);
         if (symbol->type == STT_OBJECT)
             marks_clear(image, symbol->place, symbol->size, MARK_OWN);
         else if (symbol->type != STT_NOTYPE ||
-                 (!symbol->is_local && !(marks_at(image, symbol->place) & MARK_SIZED)))
+                 (!symbol->is_local && (is_code || g_str_equal(symbol->name, "main")) &&
+                  !(marks_at(image, symbol->place) & MARK_SIZED)))
             add_function(search, symbol->place, symbol->size);
     }
     FOR_EACH_ELEMENT (const struct unwind_range, range, image->unwind_ranges)
@@ -142,7 +144,7 @@ void discover_instructions(struct code *code)
     add_known_functions(&search);
     follow_paths(&search);
     FOR_EACH_ELEMENT (const struct section, section, code->image->sections)
-        if (section->marks)
+        if (section->flags & SECTION_EXECUTABLE)
             sweep(&search, section);
     sort_by_place(code->instructions, offsetof(struct instruction, row.place));
     for (unsigned certainty = 0; certainty < CERTAINTY_COUNT; certainty++)

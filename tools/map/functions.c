@@ -2,6 +2,7 @@
  *
  * A function is one or more parts: GCC moves unlikely paths far away, into "name.cold". */
 #include "tools/map/code.h"
+#include "tools/map/demangle.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -84,7 +85,10 @@ static void add_function(struct code *code, struct tables *tables, const struct 
     struct function function = {
         .row = {.name = function_name(code, tables, part->place),
                 .place = part->place,
-                .flags = code_is_thunk(code->image, part->place) ? FUNCTION_IS_THUNK : 0,
+                .flags = (code_is_thunk(code->image, part->place) ? FUNCTION_IS_THUNK : 0) |
+                         (symbol && is_mangled(symbol->name) && symbol->type == STT_FUNC
+                              ? FUNCTION_IN_CPP
+                              : 0),
                 .result = MAP_NONE,
                 .parent = MAP_NONE},
         .first = part->first,

@@ -1,6 +1,7 @@
 /* Lists the user's variables with fixed addresses: from DWARF, with their types, and from the
  * symbol table for assembly and for code compiled without -g. */
 #include "tools/map/debug.h"
+#include "tools/map/demangle.h"
 
 static void add_described(struct debug *debug, struct entry *entry, GHashTable *listed)
 {
@@ -11,15 +12,21 @@ static void add_described(struct debug *debug, struct entry *entry, GHashTable *
         die_flag(&entry->die, DW_AT_artificial) ||
         !g_hash_table_add(listed, GUINT_TO_POINTER(place)))
         return;
+    if (die_scope(debug, &entry->die) && die_is_in_system_header(&entry->die))
+        return;
+    const struct symbol *symbol = symbol_at(debug->image, place);
+    uint32_t function = debug_function_of(debug, entry->enclosing);
+    g_autofree char *qualified = symbol && is_mangled(symbol->name) && function == MAP_NONE
+                                     ? symbol_source_name(symbol)
+                                     : NULL;
     struct map_global row = {
-        .name = tables_string(tables, name),
+        .name = tables_string(tables, qualified ? qualified : name),
         .place = place,
-        .function = debug_function_of(debug, entry->enclosing),
+        .function = function,
     };
     row.type = type_of(debug, &entry->die);
     if (row.type != MAP_NONE)
         row.size = TABLE_ROW(tables, MAP_TYPES, struct map_type, row.type)->size;
-    const struct symbol *symbol = symbol_at(debug->image, place);
     if (symbol) /* a flexible array member is not in its type's size */
         row.size = MAX(row.size, symbol->size);
     tables_add(tables, MAP_GLOBALS, &row);
@@ -35,9 +42,18 @@ static bool is_from_startup(const struct symbol *symbol)
     return g_strv_contains(names, symbol->name) || g_str_equal(symbol->file, "crtstuff.c");
 }
 
+static bool is_vtable(const char *name)
+{
+    return g_str_has_prefix(name, "_ZTV");
+}
+
+/* Of what a C++ compiler makes, such as type information and guards, only vtables are listed. */
 static bool is_reserved(const char *name)
 {
-    return name[0] == '.' || (name[0] == '_' && (name[1] == '_' || g_ascii_isupper(name[1])));
+    if (is_mangled(name))
+        return is_standard_symbol(name) || (!is_vtable(name) && (name[2] == 'T' || name[2] == 'G'));
+    return name[0] == '.' || g_str_has_prefix(name, "DW.ref.") ||
+           (name[0] == '_' && (name[1] == '_' || g_ascii_isupper(name[1])));
 }
 
 /* A program gets its own copy of a shared library's variable, such as stdout, if it uses it. */
@@ -82,7 +98,9 @@ static void add_symbol(const struct debug *debug, const struct symbol *symbol)
     g_autofree char *name = symbol_source_name(symbol);
     struct map_global row = {tables_string(debug->tables, name), symbol->place,
                              symbol_extent(debug->image, symbol), MAP_NONE, MAP_NONE};
-    if (debug->has_nasm)
+    if (is_vtable(symbol->name))
+        row.type = add_table_type(debug->tables, row.size, debug->image->word);
+    else if (debug->has_nasm)
         widen_for_nasm(debug, symbol, &row);
     tables_add(debug->tables, MAP_GLOBALS, &row);
 }
@@ -98,10 +116,11 @@ static void add_symbols_in(const struct debug *debug, const struct section *sect
         const struct symbol *symbol = &g_array_index(symbols, struct symbol, index);
         if (symbol->place - section->place >= section->size)
             return;
-        if (is_from_startup(symbol) || is_copy(debug->image, symbol))
+        if (is_from_startup(symbol) || is_copy(debug->image, symbol) ||
+            marks_at(debug->image, symbol->place) & MARK_DECODED)
             continue;
         bool is_from_c = g_str_has_suffix(symbol->file, ".c");
-        if (has_library && !is_from_c && symbol->name[0] == '_')
+        if (has_library && !is_from_c && symbol->name[0] == '_' && !is_mangled(symbol->name))
             return;
         if (is_reserved(symbol->name) ||
             (has_library && !is_from_c && symbol->is_hidden && !is_mentioned(debug->code, symbol)))
@@ -119,7 +138,8 @@ void globals_list(struct debug *debug)
         add_described(debug, &g_array_index(debug->variables, struct entry, index), listed);
     bool has_library = ownership_has_static_library(debug->image);
     FOR_EACH_ELEMENT (const struct section, section, debug->image->sections)
-        if (!section->marks && (!has_library || g_strv_contains(usual_sections, section->name)))
+        if (!(section->flags & SECTION_EXECUTABLE) &&
+            (!has_library || g_strv_contains(usual_sections, section->name)))
             add_symbols_in(debug, section, has_library, listed);
 
     struct tables *tables = debug->tables;

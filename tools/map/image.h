@@ -16,13 +16,14 @@ enum {
     MARK_SIZED = 1 << 3,    /* inside a function whose end is known */
     MARK_DECODED = 1 << 4,
     MARK_DESCRIBED = 1 << 5, /* inside a function that has debug information */
+    MARK_LIBRARY = 1 << 6,   /* and that puts it in a system header, as a template of C++'s */
 };
 
 struct section {
     const char *name;
     uint32_t place, size, flags;
     const uint8_t *bytes; /* NULL unless SECTION_IN_FILE */
-    uint8_t *marks;       /* for code: what is known about each byte */
+    uint8_t *marks;       /* for code, and where a program starts: what is known about each byte */
 };
 
 struct symbol {

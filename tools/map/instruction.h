@@ -9,6 +9,7 @@
 /* A row of the map, and what else the analysis needs to know. */
 struct instruction {
     struct map_instruction row;
+    const char *extension; /* for the row, or NULL */
     int64_t immediate;
     uint32_t destination;        /* of a direct call or jump; else MAP_NONE */
     uint32_t changes;            /* bit n: it writes general or SSE register n */

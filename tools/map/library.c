@@ -1,5 +1,6 @@
 /* Names the code that is not own, and the calls that lead into it. */
 #include "tools/map/code.h"
+#include "tools/map/demangle.h"
 
 #include <string.h>
 
@@ -36,7 +37,8 @@ static const char *callee(const struct code *code, const struct instruction *ins
 
 static void add_symbol(struct tables *tables, const char *name, uint32_t place, uint32_t size)
 {
-    struct map_symbol row = {tables_string(tables, name), place, size};
+    g_autofree char *readable = demangle(name);
+    struct map_symbol row = {tables_string(tables, readable), place, size};
     tables_add(tables, MAP_SYMBOLS, &row);
 }
 
@@ -44,7 +46,8 @@ static void list_symbols(const struct image *image, struct tables *tables)
 {
     FOR_EACH_ELEMENT (const struct import, stub, image->stubs) {
         const struct section *section = image_section_at(image, stub->place);
-        g_autofree char *name = g_strconcat(stub->name, "@plt", NULL);
+        g_autofree char *stem = demangle(stub->name);
+        g_autofree char *name = g_strconcat(stem, "@plt", NULL);
         add_symbol(tables, name, stub->place,
                    MIN(LONGEST_STUB, section->place + section->size - stub->place));
     }
@@ -69,7 +72,7 @@ void library_name(const struct code *code, struct tables *tables)
             operation != OPERATION_BRANCH)
             continue;
         const char *name = callee(code, instruction);
-        if (name)
-            instruction->row.callee = tables_string(tables, familiar_name(name));
+        g_autofree char *readable = name ? demangle(familiar_name(name)) : NULL;
+        instruction->row.callee = tables_string(tables, readable);
     }
 }

@@ -4,6 +4,7 @@
 #include "tools/base/child.h"
 #include "tools/base/files.h"
 #include "tools/map/code.h"
+#include "tools/map/demangle.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -52,12 +53,15 @@ static void append_destination(GString *text, const struct image *image, uint32_
     g_string_append_printf(text, "%" PRIx64, image->word == 4 ? (uint32_t)address : address);
     const struct import *stub = import_at(image->stubs, place);
     const struct symbol *symbol = symbol_before(image, place);
+    if (!stub && !symbol)
+        return;
+    g_autofree char *name = demangle(stub ? stub->name : symbol->name);
     if (stub)
-        g_string_append_printf(text, " <%s@plt>", stub->name);
-    else if (symbol && symbol->place == place)
-        g_string_append_printf(text, " <%s>", symbol->name);
-    else if (symbol)
-        g_string_append_printf(text, " <%s+0x%x>", symbol->name, place - symbol->place);
+        g_string_append_printf(text, " <%s@plt>", name);
+    else if (symbol->place == place)
+        g_string_append_printf(text, " <%s>", name);
+    else
+        g_string_append_printf(text, " <%s+0x%x>", name, place - symbol->place);
 }
 
 static uint32_t tidy(const struct image *image, struct tables *tables,

@@ -284,6 +284,16 @@ struct map_span locations_of(const struct subject *subject, Dwarf_Die *variable,
     return tables_since(tables, MAP_LOCATIONS, first);
 }
 
+void locations_take_address(struct tables *tables, struct map_span rows)
+{
+    for (uint32_t index = rows.first; index < rows.first + rows.count; index++) {
+        struct map_location *row = TABLE_ROW(tables, MAP_LOCATIONS, struct map_location, index);
+        *row = as_value(*row);
+        if (row->piece_size || row->where == WHERE_CONSTANT)
+            row->where = WHERE_NOWHERE;
+    }
+}
+
 /* GCC gives the highest index, and Clang the count. Either may point to a hidden variable. */
 static void add_dimension(const struct subject *subject, Dwarf_Die *subrange, uint8_t dimension)
 {

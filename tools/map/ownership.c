@@ -4,6 +4,7 @@
  *
  * where the first part mixes the user's code with the libraries'. */
 #include "tools/map/code.h"
+#include "tools/map/demangle.h"
 
 static const struct symbol *symbol_number(const struct image *image, unsigned index)
 {
@@ -15,7 +16,20 @@ static bool is_reserved(const struct image *image, const struct symbol *symbol)
 {
     const char *name = symbol->name;
     return name[0] == '_' && (name[1] == '_' || g_ascii_isupper(name[1])) &&
-           !symbol_is_thunk(symbol) && !(marks_at(image, symbol->place) & MARK_DESCRIBED);
+           !symbol_is_thunk(symbol) && !(marks_at(image, symbol->place) & MARK_DESCRIBED) &&
+           (!is_mangled(name) || is_standard_symbol(name));
+}
+
+/* C++'s library is mostly templates, whose code is compiled with the user's. But a user may add to
+ * its namespace, as with std::hash. */
+static bool is_from_header(const struct image *image, const struct symbol *symbol)
+{
+    unsigned marks = marks_at(image, symbol->place);
+    if (!(marks & MARK_OWN) || symbol->type != STT_FUNC)
+        return false;
+    if (marks & MARK_DESCRIBED)
+        return marks & MARK_LIBRARY;
+    return is_mangled(symbol->name) && is_standard_symbol(symbol->name);
 }
 
 /* What even a dynamic program links statically: libgcc, and a few stubs of the C library. */
@@ -100,6 +114,6 @@ void ownership_mark(const struct code *code)
         marks_clear(image, image->entry, startup->end - image->entry, MARK_OWN);
     /* A thunk becomes own again when own code turns out to call it. */
     FOR_EACH_ELEMENT (const struct symbol, symbol, image->symbols)
-        if (is_support_routine(image, symbol))
+        if (is_support_routine(image, symbol) || is_from_header(image, symbol))
             marks_clear(image, symbol->place, symbol_extent(image, symbol), MARK_OWN);
 }

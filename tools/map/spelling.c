@@ -3,11 +3,13 @@
 #include "tools/map/debug.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Function types branch, so the number of layers is limited and not their depth. */
 enum { MOST_LAYERS = 256 };
 
 struct spelling {
+    const struct debug *debug;
     GString *before, *after;
     unsigned *layers_left;
 };
@@ -36,7 +38,10 @@ static const char *usual_name(const char *name)
 static void spell_name(Dwarf_Die *type, const char *keyword, struct spelling text)
 {
     const char *name = dwarf_diename(type);
-    g_autofree char *words = g_strconcat(keyword, name ? usual_name(name) : "{...}", " ", NULL);
+    bool is_cpp = name && die_scope(text.debug, type);
+    g_autofree char *qualified = is_cpp ? die_qualified_name(text.debug, type) : NULL;
+    g_autofree char *words = g_strconcat(
+        is_cpp ? "" : keyword, name ? usual_name(is_cpp ? qualified : name) : "{...}", " ", NULL);
     g_string_prepend(text.before, words);
 }
 
@@ -45,7 +50,12 @@ static void spell_name(Dwarf_Die *type, const char *keyword, struct spelling tex
 static void spell_qualified(Dwarf_Die *type, const char *qualifier, struct spelling text)
 {
     Dwarf_Die inner;
-    if (die_follow(type, DW_AT_type, &inner) && dwarf_tag(&inner) == DW_TAG_pointer_type) {
+    int tag = die_follow(type, DW_AT_type, &inner) ? dwarf_tag(&inner) : 0;
+    if (tag == DW_TAG_reference_type || tag == DW_TAG_rvalue_reference_type) {
+        spell_type_of(type, text); /* GCC calls every reference const */
+        return;
+    }
+    if (tag == DW_TAG_pointer_type) {
         g_string_prepend(text.before, qualifier);
         spell_type_of(type, text);
         return;
@@ -59,7 +69,8 @@ static void spell_qualified(Dwarf_Die *type, const char *qualifier, struct spell
 /* [] and () bind more tightly than a star. */
 static void enclose_pointer(struct spelling text)
 {
-    if (text.before->str[0] != '*')
+    if (text.before->str[0] != '*' && text.before->str[0] != '&' &&
+        !strstr(text.before->str, "::*"))
         return;
     g_string_prepend_c(text.before, '(');
     g_string_append_c(text.after, ')');
@@ -87,7 +98,8 @@ static void spell_parameters(Dwarf_Die *function, struct spelling text)
         g_autoptr(GString) before = g_string_new(NULL);
         g_autoptr(GString) after = g_string_new(NULL);
         if (dwarf_tag(&parameter) == DW_TAG_formal_parameter)
-            spell_type_of(&parameter, (struct spelling){before, after, text.layers_left});
+            spell_type_of(&parameter,
+                          (struct spelling){text.debug, before, after, text.layers_left});
         else if (*separator)
             g_string_append(before, "...");
         g_string_append_printf(text.after, "%s%s%s", separator, g_strchomp(before->str),
@@ -102,6 +114,15 @@ static void spell_derived(Dwarf_Die *type, unsigned dimension, struct spelling t
 {
     if (dwarf_tag(type) == DW_TAG_pointer_type) {
         g_string_prepend_c(text.before, '*');
+    } else if (dwarf_tag(type) == DW_TAG_reference_type) {
+        g_string_prepend_c(text.before, '&');
+    } else if (dwarf_tag(type) == DW_TAG_rvalue_reference_type) {
+        g_string_prepend(text.before, "&&");
+    } else if (dwarf_tag(type) == DW_TAG_ptr_to_member_type) {
+        Dwarf_Die class;
+        g_string_prepend(text.before, "::*");
+        if (die_follow(type, DW_AT_containing_type, &class) && dwarf_diename(&class))
+            g_string_prepend(text.before, dwarf_diename(&class));
     } else if (dwarf_tag(type) == DW_TAG_array_type) {
         enclose_pointer(text);
         spell_dimensions(type, dimension, text);
@@ -123,6 +144,7 @@ static void spell(Dwarf_Die *type, unsigned dimension, struct spelling text)
     case DW_TAG_base_type:
     case DW_TAG_typedef:
     case DW_TAG_class_type:
+    case DW_TAG_unspecified_type:
         spell_name(type, "", text);
         break;
     case DW_TAG_structure_type:
@@ -148,8 +170,9 @@ static void spell(Dwarf_Die *type, unsigned dimension, struct spelling text)
     }
 }
 
-void spell_type(Dwarf_Die *type, unsigned dimension, GString *before, GString *after)
+void spell_type(const struct debug *debug, Dwarf_Die *type, unsigned dimension, GString *before,
+                GString *after)
 {
     unsigned layers_left = MOST_LAYERS;
-    spell(type, dimension, (struct spelling){before, after, &layers_left});
+    spell(type, dimension, (struct spelling){debug, before, after, &layers_left});
 }

@@ -26,7 +26,7 @@ static bool has_full_information(Dwarf_Die *function, Dwarf_Die *unit)
     if (die_flag(function, DW_AT_prototyped))
         return true;
     FOR_EACH_CHILD (child, unit)
-        if (dwarf_tag(&child) == DW_TAG_base_type)
+        if (dwarf_tag(&child) == DW_TAG_base_type || die_is_class(&child))
             return true;
     return false;
 }
@@ -46,17 +46,19 @@ static void describe(struct debug *debug, Dwarf_Die *die, struct function *funct
     Dwarf_Die unit;
     if (!dwarf_diecu(die, &unit, NULL, NULL))
         return;
-    if (dwarf_diename(die))
+    bool is_cpp = die_scope(debug, die); /* and so its symbol has given it a fuller name */
+    if (dwarf_diename(die) && !is_cpp)
         row->name = tables_string(debug->tables, dwarf_diename(die));
     row->flags |= is_optimized(die, &unit) ? FUNCTION_OPTIMIZED : 0;
     row->flags |= gcc_options(&unit) ? 0 : FUNCTION_FOLDS_INDEXES;
+    row->flags |= is_cpp ? FUNCTION_IN_CPP : 0;
     if (!has_full_information(die, &unit))
         return;
     row->flags |= FUNCTION_HAS_DEBUG_INFO | (is_variadic(die) ? FUNCTION_VARIADIC : 0);
     row->result = type_of(debug, die);
     row->parent =
         debug_function_of(debug, g_hash_table_lookup(debug->enclosing, die_origin(die).addr));
-    struct subject subject = {debug, function, *die, frame_base_of(debug->image, die), 0};
+    struct subject subject = {debug, function, *die, frame_base_of(debug->image, die), 0, is_cpp};
     variables_read(&subject);
     incoming_infer(&subject);
     variables_sort(&subject);

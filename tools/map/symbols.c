@@ -1,4 +1,5 @@
 /* The symbol table, sorted by place. A stripped program has none. */
+#include "tools/map/demangle.h"
 #include "tools/map/image.h"
 #include "tools/map/tables.h"
 
@@ -103,8 +104,9 @@ uint32_t symbol_room(const struct image *image, const struct symbol *symbol)
 char *symbol_source_name(const struct symbol *symbol)
 {
     if (symbol_is_thunk(symbol) || symbol->type == STT_NOTYPE)
-        return g_strdup(symbol->name);
-    return g_strndup(symbol->name, 1 + strcspn(symbol->name + 1, "."));
+        return demangle(symbol->name);
+    g_autofree char *stem = g_strndup(symbol->name, 1 + strcspn(symbol->name + 1, "."));
+    return demangle(stem);
 }
 
 bool symbol_is_thunk(const struct symbol *symbol)

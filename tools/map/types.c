@@ -20,7 +20,7 @@ static uint32_t reserve(struct debug *debug, Dwarf_Die *type, unsigned dimension
 {
     g_autoptr(GString) before = g_string_new(NULL);
     g_autoptr(GString) after = g_string_new(NULL);
-    spell_type(type, dimension, before, after);
+    spell_type(debug, type, dimension, before, after);
     struct map_type row = {.kind = TYPE_OPAQUE, .element = MAP_NONE};
     row.before = tables_string(debug->tables, before->str);
     row.after = tables_string(debug->tables, after->str);
@@ -97,7 +97,8 @@ static int64_t field_offset(Dwarf_Die *field, Dwarf_Word bits)
 
 static struct map_member read_member(struct debug *debug, Dwarf_Die *die, unsigned depth)
 {
-    struct map_member member = {.name = tables_string(debug->tables, dwarf_diename(die))};
+    const char *name = dwarf_diename(die);
+    struct map_member member = {.name = tables_string(debug->tables, name)};
     Dwarf_Word number = 0;
     if (dwarf_tag(die) == DW_TAG_enumerator) {
         die_number(die, DW_AT_const_value, &number);
@@ -109,6 +110,50 @@ static struct map_member read_member(struct debug *debug, Dwarf_Die *die, unsign
         member.value = field_offset(die, number);
         member.type = add_type_of(debug, die, depth);
     }
+    if (name && g_str_has_prefix(name, "_vptr") && die_flag(die, DW_AT_artificial))
+        member.name = tables_string(debug->tables, "vptr");
+    return member;
+}
+
+/* A member, of the class itself or of a base that starts `offset` bits into it. */
+struct part {
+    Dwarf_Die die;
+    int64_t offset;
+};
+
+static bool is_virtual_base(Dwarf_Die *die)
+{
+    return dwarf_tag(die) == DW_TAG_inheritance && dwarf_hasattr(die, DW_AT_virtuality);
+}
+
+/* A base from the library stays in one piece. So does a virtual one, whose place only the running
+ * program knows. */
+static void list_parts(struct debug *debug, GArray *parts, struct part whole, unsigned *bases_left)
+{
+    FOR_EACH_CHILD (child, &whole.die) {
+        struct part part = {child, whole.offset}, base;
+        bool is_base = dwarf_tag(&child) == DW_TAG_inheritance;
+        if (is_base && !is_virtual_base(&child) && die_plain_type(&child, &base.die) &&
+            !die_flag(&base.die, DW_AT_declaration) &&
+            !(class_flags(debug, &base.die) & TYPE_OF_LIBRARY) && *bases_left) {
+            --*bases_left;
+            base.offset = whole.offset + field_offset(&child, 0);
+            list_parts(debug, parts, base, bases_left);
+        } else if (is_base || die_is_field(&child) || dwarf_tag(&child) == DW_TAG_enumerator) {
+            g_array_append_val(parts, part);
+        }
+    }
+}
+
+static struct map_member read_part(struct debug *debug, struct part *part, unsigned depth)
+{
+    struct map_member member = read_member(debug, &part->die, depth);
+    member.value = is_virtual_base(&part->die) ? -1 : member.value + part->offset;
+    Dwarf_Die base;
+    if (dwarf_tag(&part->die) == DW_TAG_inheritance && die_follow(&part->die, DW_AT_type, &base)) {
+        g_autofree char *name = die_qualified_name(debug, &base);
+        member.name = tables_string(debug->tables, name);
+    }
     return member;
 }
 
@@ -116,24 +161,46 @@ static struct map_member read_member(struct debug *debug, Dwarf_Die *die, unsign
 static void fill_members(struct debug *debug, uint32_t index, Dwarf_Die *type, enum map_kind kind,
                          unsigned depth)
 {
-    int tag = kind == TYPE_ENUM ? DW_TAG_enumerator : DW_TAG_member;
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
+    unsigned bases_left = DEEPEST_NESTING;
+    list_parts(debug, parts, (struct part){*type, 0}, &bases_left);
     struct map_span span = {GPOINTER_TO_UINT(g_hash_table_lookup(debug->members, type->addr)) - 1,
-                            0};
-    FOR_EACH_CHILD (child, type)
-        span.count += dwarf_tag(&child) == tag;
+                            parts->len};
     if (span.first == MAP_NONE) {
-        uint32_t next = span.first = tables_count(debug->tables, MAP_MEMBERS);
+        span.first = tables_count(debug->tables, MAP_MEMBERS);
         g_array_set_size(debug->tables->rows[MAP_MEMBERS], span.first + span.count);
         g_hash_table_insert(debug->members, type->addr, GUINT_TO_POINTER(span.first + 1));
-        FOR_EACH_CHILD (child, type) {
-            if (dwarf_tag(&child) != tag)
-                continue;
-            struct map_member member = read_member(debug, &child, depth);
-            *TABLE_ROW(debug->tables, MAP_MEMBERS, struct map_member, next++) = member;
+        for (unsigned i = 0; i < parts->len; i++) {
+            struct map_member member =
+                read_part(debug, &g_array_index(parts, struct part, i), depth);
+            *TABLE_ROW(debug->tables, MAP_MEMBERS, struct map_member, span.first + i) = member;
         }
     }
     type_row(debug, index)->kind = die_flag(type, DW_AT_declaration) ? TYPE_OPAQUE : kind;
     type_row(debug, index)->members = span;
+}
+
+/* The members of a library's class matter only if they decide the registers that it travels in. */
+static void fill_class(struct debug *debug, uint32_t index, Dwarf_Die *type, unsigned depth)
+{
+    uint32_t flags = type_row(debug, index)->flags = class_flags(debug, type);
+    if (!(flags & TYPE_OF_LIBRARY)) {
+        bool is_union = dwarf_tag(type) == DW_TAG_union_type;
+        fill_members(debug, index, type, is_union ? TYPE_UNION : TYPE_STRUCT, depth);
+    } else if (!(flags & TYPE_NONTRIVIAL)) {
+        fill_members(debug, index, type, TYPE_OPAQUE, depth);
+    } else if (flags & TYPE_IS_STRING) {
+        enum { SHORT_TEXT = 16 }; /* kept in the string itself */
+        type_row(debug, index)->size = 2 * debug->image->word + SHORT_TEXT;
+    } else if (flags & TYPE_IS_VECTOR) {
+        FOR_EACH_CHILD (child, type) {
+            if (dwarf_tag(&child) == DW_TAG_template_type_parameter) {
+                uint32_t element = add_type_of(debug, &child, depth);
+                type_row(debug, index)->element = element;
+                break;
+            }
+        }
+    }
 }
 
 static void fill_pointer(struct debug *debug, uint32_t index, Dwarf_Die *type, unsigned depth)
@@ -144,20 +211,29 @@ static void fill_pointer(struct debug *debug, uint32_t index, Dwarf_Die *type, u
     type_row(debug, index)->element = element;
 }
 
+static bool points_to_method(Dwarf_Die *type)
+{
+    Dwarf_Die member;
+    return die_plain_type(type, &member) && dwarf_tag(&member) == DW_TAG_subroutine_type;
+}
+
 static void fill(struct debug *debug, uint32_t index, Dwarf_Die *type, unsigned depth)
 {
     type_row(debug, index)->size = MAX(dwarf_bytesize(type), 0);
     int tag = dwarf_tag(type);
     if (tag == DW_TAG_base_type)
         fill_base(debug, index, type);
-    else if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type)
+    else if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
+             tag == DW_TAG_rvalue_reference_type)
         fill_pointer(debug, index, type, depth);
     else if (tag == DW_TAG_array_type)
         fill_array(debug, index, type, depth);
-    else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type)
-        fill_members(debug, index, type, TYPE_STRUCT, depth);
-    else if (tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type)
-        fill_members(debug, index, type, tag == DW_TAG_union_type ? TYPE_UNION : TYPE_ENUM, depth);
+    else if (die_is_class(type))
+        fill_class(debug, index, type, depth);
+    else if (tag == DW_TAG_enumeration_type)
+        fill_members(debug, index, type, TYPE_ENUM, depth);
+    else if (tag == DW_TAG_ptr_to_member_type || tag == DW_TAG_unspecified_type)
+        type_row(debug, index)->size = debug->image->word * (points_to_method(type) ? 2 : 1);
 }
 
 static uint32_t add_type(struct debug *debug, Dwarf_Die *type, unsigned depth)

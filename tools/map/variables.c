@@ -2,6 +2,43 @@
 #include "tools/map/conventions.h"
 #include "tools/map/debug.h"
 
+/* A pointer that the source does not have. `mark` and `remark` stand on either side of its name. */
+static uint32_t add_hidden_pointer(const struct subject *subject, uint32_t target, const char *mark,
+                                   const char *remark)
+{
+    struct tables *tables = subject->debug->tables;
+    const struct map_type *pointee = TABLE_ROW(tables, MAP_TYPES, struct map_type, target);
+    g_autofree char *before =
+        g_strconcat(TABLE_ROW(tables, MAP_STRINGS, char, pointee->before), mark, NULL);
+    struct map_type pointer = {
+        .kind = TYPE_POINTER,
+        .size = subject->debug->image->word,
+        .before = tables_string(tables, before),
+        .after = tables_string(tables, remark),
+        .element = target,
+    };
+    return tables_add(tables, MAP_TYPES, &pointer);
+}
+
+/* Two kinds of object in C++ lie in the caller's frame, and this one holds only their address: an
+ * argument that a constructor has copied, and a variable that is built in the result's place. */
+static void refer_to_caller(const struct subject *subject, struct map_variable *row)
+{
+    struct tables *tables = subject->debug->tables;
+    const struct map_type *type = TABLE_ROW(tables, MAP_TYPES, struct map_type, row->type);
+    bool is_parameter = row->flags & VARIABLE_PARAMETER;
+    bool is_result =
+        subject->function->row.flags & FUNCTION_RETURNS_IN_MEMORY && row->locations.count &&
+        type->kind != TYPE_ARRAY && !is_parameter &&
+        TABLE_ROW(tables, MAP_LOCATIONS, struct map_location, row->locations.first)->indirect &&
+        !(subject->function->row.flags & FUNCTION_OPTIMIZED);
+    if (!is_result && !(is_parameter && type->flags & TYPE_NONTRIVIAL))
+        return;
+    row->type = add_hidden_pointer(subject, row->type, "&",
+                                   is_result ? " (the result)" : " (a copy by the caller)");
+    locations_take_address(tables, row->locations);
+}
+
 /* `die` gives the name and type; `instance`, which is NULL if it was optimised away, the place. */
 static void add_variable(const struct subject *subject, Dwarf_Die *die, Dwarf_Die *instance,
                          uint32_t flags, uint32_t block)
@@ -18,37 +55,33 @@ static void add_variable(const struct subject *subject, Dwarf_Die *die, Dwarf_Di
         row.locations = locations_of(subject, instance, size);
         row.bound = size ? row.bound : bound_of(subject, instance);
     }
+    if (subject->is_cpp)
+        refer_to_caller(subject, &row);
     tables_add(tables, MAP_VARIABLES, &row);
 }
 
 static void add_result_pointer(const struct subject *subject)
 {
-    struct tables *tables = subject->debug->tables;
-    uint32_t result = subject->function->row.result;
-    const struct map_type *pointee = TABLE_ROW(tables, MAP_TYPES, struct map_type, result);
-    g_autofree char *before =
-        g_strconcat(TABLE_ROW(tables, MAP_STRINGS, char, pointee->before), "*", NULL);
-    struct map_type pointer = {
-        .kind = TYPE_POINTER,
-        .size = subject->debug->image->word,
-        .before = tables_string(tables, before),
-        .element = result,
-    };
     struct map_variable row = {
-        .name = tables_string(tables, "(result)"),
-        .type = tables_add(tables, MAP_TYPES, &pointer),
+        .name = tables_string(subject->debug->tables, "(result)"),
+        .type = add_hidden_pointer(subject, subject->function->row.result, "*", ""),
         .flags = VARIABLE_PARAMETER,
     };
-    tables_add(tables, MAP_VARIABLES, &row);
+    tables_add(subject->debug->tables, MAP_VARIABLES, &row);
     subject->function->row.flags |= FUNCTION_RETURNS_IN_MEMORY;
 }
 
 /* Its `addr` is NULL if there is none. */
-static Dwarf_Die first_instance(struct subject *subject, const Dwarf_Die *declared)
+static Dwarf_Die first_instance(Dwarf_Die *parent, const Dwarf_Die *declared)
 {
-    FOR_EACH_CHILD (child, &subject->die)
+    FOR_EACH_CHILD (child, parent) {
         if (die_origin(&child).addr == declared->addr)
             return child;
+        if (dwarf_tag(&child) == DW_TAG_GNU_formal_parameter_pack)
+            FOR_EACH_CHILD (packed, &child)
+                if (die_origin(&packed).addr == declared->addr)
+                    return packed;
+    }
     return (Dwarf_Die){0};
 }
 
@@ -57,18 +90,25 @@ static Dwarf_Die first_instance(struct subject *subject, const Dwarf_Die *declar
 static bool is_repeated(struct subject *subject, Dwarf_Die *parameter)
 {
     Dwarf_Die declared = die_origin(parameter);
-    return first_instance(subject, &declared).addr != parameter->addr;
+    return first_instance(&subject->die, &declared).addr != parameter->addr;
 }
 
-/* An optimised copy of a function may drop and reorder parameters; its origin has them all. */
-static void add_parameters(struct subject *subject)
+/* An optimised copy of a function may drop and reorder parameters; its origin has them all. That of
+ * a constructor or destructor also has flags that only some of its copies take. */
+static void add_parameters(struct subject *subject, Dwarf_Die *origin)
 {
-    Dwarf_Die origin = die_origin(&subject->die);
-    FOR_EACH_CHILD (declared, &origin) {
+    FOR_EACH_CHILD (declared, origin) {
+        if (dwarf_tag(&declared) == DW_TAG_GNU_formal_parameter_pack &&
+            origin->addr == die_origin(&subject->die).addr)
+            add_parameters(subject, &declared);
         if (dwarf_tag(&declared) != DW_TAG_formal_parameter)
             continue;
-        Dwarf_Die instance = first_instance(subject, &declared);
-        add_variable(subject, &declared, instance.addr ? &instance : NULL, VARIABLE_PARAMETER, 0);
+        Dwarf_Die instance = first_instance(&subject->die, &declared);
+        const char *name = dwarf_diename(&declared);
+        bool is_flag = !g_strcmp0(name, "__in_chrg") || !g_strcmp0(name, "__vtt_parm");
+        if (!is_flag || (instance.addr && dwarf_hasattr(&instance, DW_AT_location)))
+            add_variable(subject, &declared, instance.addr ? &instance : NULL, VARIABLE_PARAMETER,
+                         0);
     }
 }
 
@@ -95,7 +135,7 @@ static uint32_t add_scope(struct subject *subject, Dwarf_Die *die, uint32_t oute
     const struct debug *debug = subject->debug;
     struct map_scope row = {.block = subject->blocks + 1};
     if (dwarf_tag(die) == DW_TAG_inlined_subroutine)
-        row.inlined = tables_string(debug->tables, dwarf_diename(die));
+        row.inlined = function_name_of(debug, die);
     Dwarf_Addr base, low, high;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &low, &high)) > 0;) {
         row.low = image_place(debug->image, low);
@@ -119,7 +159,9 @@ static void add_block(struct subject *subject, Dwarf_Die *parent, uint32_t block
                 add_variable(subject, &child, &child, 0, block);
         } else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) {
             uint32_t inner = add_scope(subject, &child, block);
-            if (depth < DEEPEST_NESTING && (inner != block || tag == DW_TAG_lexical_block))
+            bool is_library = subject->is_cpp && die_is_in_system_header(&child);
+            if (depth < DEEPEST_NESTING && !is_library &&
+                (inner != block || tag == DW_TAG_lexical_block))
                 add_block(subject, &child, inner, depth + 1);
         }
     }
@@ -133,7 +175,8 @@ void variables_read(struct subject *subject)
     uint32_t first_scope = tables_count(tables, MAP_SCOPES);
     if (row->result != MAP_NONE && returns_in_memory(tables, row->result))
         add_result_pointer(subject);
-    add_parameters(subject);
+    Dwarf_Die origin = die_origin(&subject->die);
+    add_parameters(subject, &origin);
     add_block(subject, &subject->die, 0, 0);
     row->variables = tables_since(tables, MAP_VARIABLES, first_variable);
     row->scopes = tables_since(tables, MAP_SCOPES, first_scope);

@@ -83,6 +83,12 @@ static bool add_compiler(struct child *compiler, GError **error)
            check_installed(compiler->words->pdata[first], is_chosen ? NULL : package, error);
 }
 
+static bool uses_clang(void)
+{
+    const char *chosen = g_getenv("CC");
+    return chosen && strstr(chosen, "clang");
+}
+
 static bool add_copy(struct compilation *compilation, char *path, GError **error)
 {
     g_autofree char *text = source_for_assembler(path, error);
@@ -187,6 +193,8 @@ static bool write_command(struct compilation *compilation, const struct program 
             return false;
     if (program_has(program, FILE_ARCHIVE))
         add_archives(compiler, program);
+    if (program_has(program, FILE_CPP)) /* or a library's class may be described without a size */
+        child_add(compiler, uses_clang() ? "-fstandalone-debug" : "-femit-class-debug-always");
     flags_apply(program->flags, compiler);
     if (program_has(program, FILE_CPP))
         child_add_words(compiler, "-lstdc++ -lm");

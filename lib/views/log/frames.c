@@ -2,6 +2,7 @@
 #include "lib/explain/chain.h"
 #include "lib/explain/names.h"
 #include "lib/explain/trampoline.h"
+#include "lib/explain/vla.h"
 #include "lib/scene/fold.h"
 #include "lib/scene/words.h"
 #include "lib/views/log/parts.h"
@@ -18,6 +19,8 @@ void print_frame_title(const struct frame *frame)
 {
     TEXT(title, 600);
     frame_title(title, frame);
+    if (frame_is_recursive(frame))
+        text_printf(title, ", at depth %u", frame->activation.call->depth);
     uint32_t names[8];
     unsigned count = inlined_calls(&frame->activation, names, COUNT_OF(names));
     for (unsigned i = 0; i < count; i++) {
@@ -97,8 +100,7 @@ static void print_upper_words(const struct row *row)
         slot_label(part, frame, slot);
         bool is_typed = slot->variable && slot->detail == DETAIL_NONE;
         if (is_typed)
-            add_member_path(part, &frame->moment->recording->map, slot->variable->type,
-                            slot->offset + offset);
+            add_variable_path(part, &frame->activation, slot->variable, slot->offset + offset);
         else if (slot->size == 2 * WORD && (slot->float_size || slot->detail == DETAIL_VARIADIC))
             text_add(part, ", upper half");
         else

@@ -74,7 +74,7 @@ static void add_slot(const struct frame *frame, const struct slot *slot)
         json_string("name", value->string);
         text_truncate(value, 0);
     }
-    if (slot->written != WRITTEN_NO && slot->detail != DETAIL_OUT_OF_SCOPE)
+    if (slot->written != WRITTEN_NO && !slot_absence(slot))
         slot_value(value, frame, slot);
     if (value->length)
         json_string("value", value->string);

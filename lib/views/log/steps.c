@@ -1,4 +1,5 @@
 /* The text log's instructions: one step in full, or a call's set-up and finish in brief. */
+#include "lib/explain/cpp.h"
 #include "lib/explain/held.h"
 #include "lib/explain/landmark.h"
 #include "lib/explain/names.h"
@@ -201,18 +202,34 @@ static void print_clean_up(const struct recording *recording, const struct call 
         print_brief(recording, call->end, intel, "the caller cleans up");
 }
 
+static void print_unwinding(const struct recording *recording, const struct call *call)
+{
+    TEXT(text, 600);
+    text_printf(text, "Never returns: at step %u an exception unwinds it, and lands at ",
+                call->end - 1);
+    add_code_name(text, recording, states_get(&recording->states, call->end).pc, false);
+    text_add_char(text, '.');
+    print("\n");
+    print_wrapped("  ", text->string);
+}
+
 void print_finish(const struct frame *frame, bool intel)
 {
     const struct recording *recording = frame->moment->recording;
     const struct call *call = frame->activation.call;
     struct moment last;
     moment_at(&last, recording, call_last_step(recording, frame->index));
+    if (call->end <= recording->steps && exception_lands(recording, call->end - 1) &&
+        !(last.instruction && last.instruction->operation == OPERATION_RETURN)) {
+        print_unwinding(recording, call);
+        return;
+    }
     if (call->end != last.step + 1 || last.step >= recording->steps ||
-        frame->moment->step != call_epilogue(recording, frame->index))
+        frame->moment->step != call_fullest(recording, frame->index))
         return;
     print("\n");
     print_brief_heading("finish");
-    for (uint32_t step = frame->moment->step; step < last.step; step++)
+    for (uint32_t step = call_epilogue(recording, frame->index); step < last.step; step++)
         print_brief(recording, step, intel, NULL);
     if (!last.instruction || last.instruction->operation != OPERATION_RETURN) {
         print_brief(recording, last.step, intel, "a tail call");

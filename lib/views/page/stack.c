@@ -1,6 +1,7 @@
 /* The stack's scene as the page's script takes it, and what there is to say of a selected row. */
 #include "lib/explain/reading.h"
 #include "lib/explain/value.h"
+#include "lib/explain/vla.h"
 #include "lib/scene/scene.h"
 #include "lib/scene/words.h"
 #include "lib/views/page/answer.h"
@@ -136,6 +137,10 @@ static void put_whole_value(const struct row *row)
     static struct value_room room;
     static char buffer[16 * sizeof room.bytes];
     bool is_variable = row->kind == ROW_SLOT && row->slot.variable;
+    struct shape shape = {0};
+    if (is_variable && row->type != MAP_NONE)
+        shape = vla_shape(&row->band->frame.activation, row->slot.variable);
+    memcpy(room.counts, shape.counts, sizeof room.counts);
     if (row->kind == ROW_FIELD) {
         block_whole_value(TEXT_IN(buffer), &page_now, box_of_row(row)->node, &room);
     } else {

@@ -6,6 +6,7 @@
 #include "lib/explain/reading.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
+#include "lib/explain/vla.h"
 #include "lib/scene/words.h"
 #include "lib/views/stepper/lines.h"
 #include "lib/views/stepper/panes.h"
@@ -75,14 +76,16 @@ static void add_brief_value(struct text *text, const struct frame *frame, const 
         add_value_at(text, now, MAP_NONE, slot->address, slot->size);
     } else if (slot->kind == SLOT_PADDING) {
         text_printf(text, ", %u byte%s", slot->size, slot->size == 1 ? "" : "s");
-    } else if (slot->detail == DETAIL_OUT_OF_SCOPE) {
-        text_add(text, ", out of scope");
+    } else if (slot_absence(slot)) {
+        text_printf(text, ", %s", slot_absence(slot));
     } else if (slot->variable && slot->written == WRITTEN_NO) {
         text_add(text, ", not written");
     } else if (slot->kind == SLOT_SAVED_REGISTER || is_saved_pointer) {
         if ((slot->reg == REG_BP || is_saved_pointer) && frame_containing(&owner, now, word)) {
             text_add(text, " → ");
             add_call_name(text, now->recording, owner.activation.call);
+            if (frame_is_recursive(&owner))
+                text_printf(text, ", depth %u", owner.activation.call->depth);
         }
     } else if (slot->kind == SLOT_TRAMPOLINE && trampoline_at(&trampoline, now, slot->address)) {
         text_add(text, " → ");
@@ -214,7 +217,10 @@ static void add_part_meaning(struct text *text, const struct line *line)
     const struct frame *frame = &row->band->frame;
     const struct map *map = &frame->moment->recording->map;
     TEXT(path, 200);
-    add_member_path(path, map, row->type, line->offset);
+    if (row->type != MAP_NONE && row->slot.variable)
+        add_variable_path(path, &frame->activation, row->slot.variable, line->offset);
+    else
+        add_member_path(path, map, row->type, line->offset);
     if (row->type != MAP_NONE && path->string[0] == '+') {
         text_printf(text, "bytes %u-%u of ", line->offset, line->offset + line->size - 1);
         slot_label(text, frame, &row->slot);

@@ -1,0 +1,122 @@
+"""Homework that is easily explained wrongly."""
+
+import pytest
+
+from harness import framewalk, printed, records, write
+
+
+def of_type(found, kind):
+    return [record for record in found if record["type"] == kind]
+
+
+def log_of(*args):
+    return " ".join(framewalk("run", *args, "--no-intro").stdout.split())
+
+
+def test_newer_instructions_run_or_are_named(tmp_path, bits):
+    source = write(tmp_path / "a.c", r"""#include <stdio.h>
+        typedef int eight __attribute__((vector_size(32)));
+        int main(int n, char **v) {
+            unsigned leading, trailing, rest;
+            asm("lzcnt %3,%0; tzcnt %4,%1; blsr %3,%2"
+                : "=&r"(leading), "=&r"(trailing), "=&r"(rest) : "r"(17), "r"(0));
+            eight a = {1, 2, 3, 4, 5, 6, 7, n}, b = a * a + a;
+            printf("%u %u %u %d %d\n", leading, trailing, rest, b[6], b[7]);
+            asm("vpaddd %zmm0,%zmm0,%zmm0");
+        }""")
+    found = records(source, bits, "-mavx2", "--show", "summary")
+    assert printed(found) == "27 32 16 56 2\n"
+    (finding,) = of_type(found, "finding")
+    assert "instruction set AVX-512" in finding["message"] and "-march=native" in finding["message"]
+
+
+def test_a_handler_leaves_the_upper_halves_of_avx_alone(tmp_path, bits):
+    source = write(tmp_path / "a.c", """#include <signal.h>
+        void handle(int n) { asm("vzeroall"); }
+        int main(void) {
+            int all[8];
+            signal(SIGTRAP, handle);
+            asm("vpcmpeqd %%ymm7,%%ymm7,%%ymm7; int3; vmovdqu %%ymm7,%0" : "=m"(all));
+            return all[0] + all[7] + 5;
+        }""")
+    assert framewalk("run", source, bits, "--show", "summary").returncode == 3
+
+
+def test_the_trap_flag_is_hidden_and_printf_takes_only_its_arguments(tmp_path, bits):
+    code = {"-m32": "push (%esp); push $format; call printf\nadd $8, %esp",
+            "-m64": "mov $39, %eax; syscall; mov (%rsp), %esi; or %r11d, %esi; mov $format, %edi;"
+                    "xor %eax, %eax; call printf\nnop"}[bits]
+    source = write(tmp_path / "a.s", '.globl main\n.data\nformat: .string "%x\\n"\n.text\n'
+                   f"main: xor %eax, %eax; pushf\n{code}\npopf; ret\n")
+    log = log_of(source, bits, "--at", "a.s:7")
+    assert "| 246 " in log and "pushed flags: 0x246" in log
+    assert log.count("outgoing for printf") == {"-m32": 2, "-m64": 0}[bits]
+
+
+@pytest.mark.parametrize("code, last", [
+    ("mov $60, %eax\nmov $9, %edi", "mov $0x9,%edi"), ("xor %eax, %eax; jmp 1f\nnop\n1:", "nop"),
+    ("nop\ncall f\n.section .init,\"ax\"\n.section .text.unlikely\nf: xor %eax, %eax; ret", "call"),
+    ("nop\ncall getchar", "call")])
+def test_running_off_the_end(tmp_path, bits, code, last):
+    source = write(tmp_path / "a.s", f".globl _start\n_start: {code}\n")
+    (finding,) = of_type(records(source, bits, "--show", "summary"), "finding")
+    assert finding["message"].startswith(f"The program ran past its last instruction, `{last}")
+    assert "(a.s:3): no exit call follows" in finding["message"]
+
+
+def test_main_without_ret_is_told_even_if_it_gets_home(tmp_path, bits):
+    source = write(tmp_path / "a.s", ".globl main\n.balign 4\nmain: nop; nop\nxor %eax, %eax\n")
+    (note,) = of_type(records(source, bits, "--show", "summary"), "note")
+    assert "ran past its last instruction" in note["message"] and "no ret" in note["message"]
+
+
+def test_ret_from_the_entry_point(tmp_path, bits):
+    for name, flags in ("_start", []), ("main", ["-nostdlib"]):
+        source = write(tmp_path / "a.s", f".globl {name}\n{name}: ret\n")
+        (finding,) = of_type(records(source, bits, *flags, "--show", "summary"), "finding")
+        assert f"nobody called {name}" in finding["message"] and "argc" in finding["message"]
+
+
+def test_code_among_the_data(tmp_path, bits):
+    source = write(tmp_path / "a.asm", "global main\nsection .data\nn: dd 1\nmain: ret\n")
+    result = framewalk("run", source, bits)
+    assert result.returncode == 139 and "main lies in .data, which is not code" in result.stdout
+
+
+def test_an_optimised_array_keeps_its_bytes_and_inlining_is_told(tmp_path):
+    source = write(tmp_path / "a.c", """static int square(int x) { return x * x; }
+        __attribute__((noinline)) static int idle(int n) { return n + 1; }
+        __attribute__((noinline)) int sum(int *a, int n) {
+            int s = 0; idle(n); while (n--) s += square(a[n]); return s; }
+        int main(int argc, char **argv) { int a[4] = {argc, 2, 3, 4}; return sum(a, argc + 3); }""")
+    log = log_of(source, "-m64", "-O2", "--at", "sum")
+    assert "int a[4] = {1, 2, 3, 4}" in log and "-> a in main" in log
+    assert "inlined square into sum." in log and "left no code of idle." in log
+    assert "inlined it" in framewalk("run", source, "-O2", "--at", "square").stderr
+
+
+def test_arrays_recursion_and_padding(tmp_path, bits):
+    source = write(tmp_path / "a.c", """int down(int n) { return n ? down(n - 1) : 0; }
+        int main(void) {
+            char small[2][3] = {{0, 5, 6}, {1, -2, 3}}, text[8] = "hi", empty[4] = "";
+            for (int n = 2; n < 3; n++) {
+                int grid[n][n + 1];
+                for (int i = 0; i < 6; i++) grid[i / 3][i % 3] = i;
+            }
+            return down(2);
+        }""")
+    log = log_of(source, bits)
+    for words in ("{{0, 5, 6}, {1, -2, 3}}", 'text[8] = "hi"', 'empty[4] = ""', "grid[1][1]",
+                  "int grid[2][3] = {{0, 1, 2}, {3,", "-> down's frame at depth 2"):
+        assert words in log
+    for stack in of_type(records(source, bits), "stack"):
+        for frame in stack["frames"]:
+            assert "padding padding" not in " ".join(slot["kind"] for slot in frame["slots"])
+
+
+def test_a_frame_is_drawn_before_its_loop_of_pops(tmp_path, bits):
+    cx = {"-m32": "%ecx", "-m64": "%rcx"}[bits]
+    source = write(tmp_path / "a.s", f".globl main\nmain: mov $3, %ecx\n1: push {cx}; loop 1b\n"
+                   f"mov $3, %eax\n2: pop {cx}; dec %eax; jnz 2b\nret\n")
+    (stack,) = of_type(records(source, bits), "stack")
+    assert [slot["value"] for slot in stack["frames"][0]["slots"][1:]] == ["3", "2", "1"]
