@@ -1,10 +1,10 @@
-/* One frame that grows: COUNT pushes, and then as many pops. */
+/* One frame that grows: COUNT pushes. */
 #ifdef __x86_64__
 #define COUNTER %rcx
-#define RESULT  %rax
+#define SP      %rsp
 #else
 #define COUNTER %ecx
-#define RESULT  %eax
+#define SP      %esp
 #endif
 
     .text
@@ -14,10 +14,7 @@ main:
 1:  push COUNTER
     dec %ecx
     jnz 1b
-    mov $COUNT, %ecx
-2:  pop RESULT
-    dec %ecx
-    jnz 2b
+    add $(COUNT * __SIZEOF_POINTER__), SP
     xor %eax, %eax
     ret
 
