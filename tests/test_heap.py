@@ -136,3 +136,15 @@ def test_a_sentence_names_the_member_that_a_step_writes(bits):
             if record["type"] == "step"]
     assert "MOV stored 20 in value in heap block 2." in said
     assert "MOV stored NULL in next in heap block 1." in said
+
+
+def test_a_block_that_is_too_small_has_only_the_members_that_fit(tmp_path):
+    source = write(tmp_path / "small.c", """#include <stdlib.h>
+        struct node { int value; struct node *next; };
+        int main(void) {
+            struct node *made = malloc(sizeof made);
+            made->next = NULL;
+        }""")
+    log = framewalk("run", source).stdout.split("!! out-of-bounds")[1]
+    assert "heap block 1: part of struct node, 4 bytes from malloc at small.c:4" in log
+    assert "value = ? [bounds broken]" in log and "next =" not in log

@@ -53,6 +53,8 @@ def test_each_arrow_leads_to_its_target_and_crosses_no_block(recorded, mark, bit
     slots = [Box(row, left, top) for row in groups(root, "slot")]
     fields = [Box(row) for row in groups(heap, "field")]
     blocks = [Box(block) for block in groups(heap, "block")]
+    for field in fields:
+        field.left = next(b.left for b in blocks if b.holds((field.left + 1, field.top + 1)))
     spans = [range(int(b["address"], 16), int(b["address"], 16) + b["size"]) for b in stack["heap"]]
     assert [int(block.words[1].split()[0], 16) for block in blocks] == [s[0] for s in spans]
     assert len(groups(heap, "pointer")) == arrows

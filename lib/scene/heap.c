@@ -139,9 +139,12 @@ void box_title(struct text *text, const struct heap_scene *scene, const struct b
                     box->folded == 1 ? "" : "s");
         return;
     }
+    const struct map *map = &box->band.moment->recording->map;
     word_t size = box->node->block->object.size;
     text_printf(text, "block %u: ", box->node->block->number);
-    if (!block_type(text, &box->band.moment->recording->map, box->node))
+    if (box->node->type != MAP_NONE && size < map->types[box->node->type].size)
+        text_add(text, "part of ");
+    if (!block_type(text, map, box->node))
         text_printf(text, "%" PRIuWORD " byte%s", size, size == 1 ? "" : "s");
 }
 

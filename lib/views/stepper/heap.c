@@ -165,7 +165,7 @@ void draw_heap(struct pen *pen, const struct viewer *viewer)
     const struct heap_scene *heap = viewer->heap;
     const struct row *focus;
     if (!heap->box_count) {
-        pen_write(pen, STYLE_PLAIN, " Nothing points into the heap.");
+        pen_write(pen, STYLE_PLAIN, " There is no block to show.");
         return;
     }
     int lanes = plan_lanes(heap), line = 0, box = focus_of(viewer, &focus);

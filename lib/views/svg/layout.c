@@ -16,7 +16,7 @@
 #define GAP_SPACE       5  /* for rows that are left out */
 #define FIRST_LANE      20
 #define LANE_WIDTH      10
-#define BRIDGE          64 /* between the lanes and the heap */
+#define BRIDGE          48 /* between the lanes and the heap; a tall picture gets more */
 #define SLIDE_BRIDGE    24
 #define HEAP_WIDTH      400 /* at most, on a slide */
 #define HEAP_HEIGHT     400
@@ -137,7 +137,8 @@ static void place_heap(struct layout *layout)
         sum += row ? row_level(layout, row, holder) - layout->plan.routes[i].tail.y : 0;
         count += row != NULL;
     }
-    layout->heap.x = layout->lanes_end + (layout->is_slide ? SLIDE_BRIDGE : BRIDGE);
+    int bridge = BRIDGE + MIN(MAX(layout->height, layout->plan.height) / 12, 2 * BRIDGE);
+    layout->heap.x = layout->lanes_end + (layout->is_slide ? SLIDE_BRIDGE : bridge);
     layout->heap.y = MAX(MIN(sum / MAX(count, 1), layout->height - layout->plan.height), 0);
     layout->end = layout->heap.x + layout->plan.width;
     layout->height = MAX(layout->height, layout->plan.height);
