@@ -11,7 +11,7 @@ static uint16_t node_of(struct heap *heap, const struct block *block)
     while (heap->by_number[at] != NO_NODE && heap->nodes[heap->by_number[at]].block != block)
         at = (at + 1) % COUNT_OF(heap->by_number);
     if (heap->by_number[at] == NO_NODE && heap->node_count < HEAP_NODES) {
-        heap->by_number[at] = (uint16_t)heap->node_count;
+        heap->by_number[at] = heap->node_count;
         heap->nodes[heap->node_count++] = (struct heap_node){block, MAP_NONE, 0, 0, false};
     }
     return heap->by_number[at];
@@ -166,7 +166,7 @@ void heap_finish(struct heap *heap)
         searched_as[i] = heap->nodes[i].type;
         search_node(heap, i);
     }
-    for (uint16_t i = 0, count = (uint16_t)heap->node_count; i < heap->node_count; i++)
+    for (uint16_t i = 0, count = heap->node_count; i < heap->node_count; i++)
         if (i >= count || searched_as[i] != heap->nodes[i].type)
             search_node(heap, i);
     heap->is_cut |= !heap->search.work;

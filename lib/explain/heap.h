@@ -28,7 +28,8 @@ struct heap_node {
  * distance from those. */
 struct heap {
     struct pointer_search search;
-    uint32_t node_count, link_count, root_count;
+    uint16_t node_count;
+    uint32_t link_count, root_count;
     uint32_t rooted_count; /* the first nodes, which need no other to be shown */
     bool is_cut;           /* a limit was met, so there may be more */
     struct heap_node nodes[HEAP_NODES];
@@ -39,7 +40,7 @@ struct heap {
 };
 
 #define FOR_EACH_LINK(link, heap, node)                                                            \
-    for (const struct heap_link *link = (heap)->links + (heap)->nodes[node].first_link;            \
+    for (const struct heap_link *(link) = (heap)->links + (heap)->nodes[node].first_link;          \
          (link) < (heap)->links + (heap)->nodes[node].end_link; (link)++)
 
 /* Begin, run search_globals on `search`, add the frames, finish. The heap refers to `moment`. */

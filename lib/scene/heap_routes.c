@@ -102,7 +102,7 @@ static void route_across(struct router *router, struct route *route, int from, i
 {
     const struct heap_plan *plan = router->plan;
     struct text *way = TEXT_IN(route->way);
-    int direction = from < to ? 1 : -1, levels[PLAN_COLUMNS];
+    int direction = from < to ? 1 : -1, levels[PLAN_COLUMNS] = {0};
     const int *entries = from < to ? plan->lefts : plan->bends;
     const int *exits = from < to ? plan->bends : plan->lefts;
     for (int column = to - direction, level = to < 0 ? route->tail.y : route->tip.y; column != from;
