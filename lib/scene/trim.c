@@ -79,9 +79,12 @@ static enum weight weight_of(const struct row *row)
     return row->marks & MARK_LINK ? WEIGHT_OUTER_LINK : WEIGHT_HOUSEKEEPING;
 }
 
-/* A global that serves as a stack says nothing that its frames do not. */
-static bool holds_a_frame(const struct scene *scene, const struct row *row)
+/* Even with an arrow to it: dead stack in a run without findings, and a global that serves as a
+ * stack, which says nothing that its frames do not. */
+static bool is_idle(const struct scene *scene, const struct row *row)
 {
+    if (row->kind == ROW_DEAD)
+        return !scene->moment->recording->findings.count;
     for (uint32_t i = 0; i < scene->band_count && row->kind == ROW_GLOBAL; i++)
         if (scene->bands[i].kind == BAND_FRAME &&
             scene->bands[i].frame.activation.call->cfa - 1 - row->address < row->size)
@@ -112,7 +115,7 @@ static void weigh(const struct scene *scene, uint8_t *weights)
         bool is_heading = scene->rows[i].kind == ROW_HEADING;
         if (is_heading)
             weights[i] = MIN(below + (below > WEIGHT_HOUSEKEEPING), WEIGHT_ESSENTIAL);
-        else if (holds_a_frame(scene, &scene->rows[i]))
+        else if (is_idle(scene, &scene->rows[i]))
             weights[i] = WEIGHT_FILLER;
         below = is_heading ? WEIGHT_FILLER : MAX(below, weights[i]);
     }
