@@ -86,6 +86,7 @@ def test_a_field_on_the_page_leads_to_its_writer(browser, recorded, bits):
 
     browser.open(path, **PHONE)
     assert browser.box("#heap-view")["top"] >= browser.box("#stack-view")["bottom"]
+    assert browser.box(".field")["height"] == 20, "there is room for it at full size"
     assert browser.box(".block .holders")["height"] and browser.text(".block .holders") == "head"
 
 

@@ -51,11 +51,11 @@ function showHeap(heap, first) {
   if (!heap) return [];
   const {width, height, boxes, routes} = heap;
   const view = byId('heap-view');
+  fill(byId('blocks'), boxes, boxNode); /* on a phone, the view has no width without them */
   view.style.setProperty('--width', `${width}px`);
   const scale = Math.max(LEAST_SCALE, Math.min(1, (view.clientWidth - BRIDGE - 8) / width));
   Object.assign(byId('heap').style, {width: `${width * scale}px`, height: `${height * scale}px`});
   view.style.setProperty('--scale', scale);
-  fill(byId('blocks'), boxes, boxNode);
   fill(byId('heap-arrows'), routes, routeShape);
   const nodes = byId('blocks').querySelectorAll('.field');
   return boxes.flatMap((box) => box.rows)
