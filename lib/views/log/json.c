@@ -1,150 +1,21 @@
-/* The log as JSON Lines. Each function for a field adds `,"name":value`, so an object begins with a
- * field of its own. */
+/* The log as JSON Lines: one record for each thing that the timeline tells. */
 #include "lib/explain/finding.h"
 #include "lib/explain/frame.h"
-#include "lib/explain/held.h"
 #include "lib/explain/names.h"
 #include "lib/explain/objects.h"
 #include "lib/explain/sentence.h"
-#include "lib/explain/slot.h"
 #include "lib/explain/system_call.h"
 #include "lib/explain/timeline.h"
 #include "lib/explain/value.h"
-#include "lib/scene/heap.h"
+#include "lib/views/log/json_fields.h"
+#include "lib/views/log/json_frames.h"
 #include "lib/views/log/parts.h"
 
 #define JSON_FORMAT 1
 #define FRAME_LIMIT 64u /* in one `stack` record */
-#define BYTES_LIMIT 256u
-#define CALLS_LIMIT 64u
 
 static const struct recording *recording;
 static bool intel;
-
-static void add_string(const char *value)
-{
-    text_add_json(log_out, value, strlen(value));
-}
-
-/* NULL gives null. */
-static void json_string(const char *name, const char *value)
-{
-    print(",\"%s\":", name);
-    if (value)
-        add_string(value);
-    else
-        print("null");
-}
-
-static void json_address(const char *name, word_t value)
-{
-    print(",\"%s\":\"0x%" PRIxWORD "\"", name, value);
-}
-
-/* `line` and `file`; null where the instruction, which may be NULL, has none. */
-static void json_position(const struct map *map, const struct map_instruction *instruction)
-{
-    if (!instruction || !instruction->line || instruction->file == MAP_NONE) {
-        print(",\"line\":null,\"file\":null");
-        return;
-    }
-    print(",\"line\":%u", instruction->line);
-    json_string("file", map_string(map, map->files[instruction->file].name));
-}
-
-static void add_slot(const struct frame *frame, const struct slot *slot)
-{
-    static const char *const written[] = {
-        [WRITTEN_NO] = "false", [WRITTEN_YES] = "true", [WRITTEN_MAYBE] = "null"};
-    uint8_t bytes[BYTES_LIMIT];
-    size_t count = MIN(slot->size, sizeof bytes);
-    history_read(&recording->history, frame->moment->step, slot->address, bytes, count);
-    print("{\"address\":\"0x%" PRIxWORD
-          "\",\"size\":%u,\"kind\":\"%s\",\"written\":%s,\"bytes\":\"",
-          slot->address, slot->size, slot_kind_name(slot->kind), written[slot->written]);
-    text_add_hex(log_out, bytes, count);
-    print("\"");
-    if (slot_name(frame, slot))
-        json_string("name", slot_name(frame, slot));
-    if (slot->folded)
-        print(",\"folded\":%u", slot->folded);
-    TEXT(value, 800);
-    if (slot->detail == DETAIL_FIRST_STACK) {
-        slot_label(value, frame, slot);
-        json_string("name", value->string);
-        text_truncate(value, 0);
-    }
-    if (slot->written != WRITTEN_NO && !slot_absence(slot))
-        slot_value(value, frame, slot);
-    if (value->length)
-        json_string("value", value->string);
-    if (slot->stamp)
-        print(",\"writer\":%u", slot->stamp - 1);
-    print("}");
-}
-
-static void add_held(const struct frame *frame, const struct held *held)
-{
-    static const char *const kinds[] = {[HELD_ARGUMENT] = "argument",
-                                        [HELD_VARIABLE] = "variable",
-                                        [HELD_STATIC_CHAIN] = "static-chain"};
-    TEXT(text, 800);
-    print("{\"kind\":\"%s\"", kinds[held->kind]);
-    if (held->variable)
-        json_string("name", map_string(&recording->map, held->variable->name));
-    held_place(text, held);
-    json_string("in", text->string);
-    text_truncate(text, 0);
-    held_value(text, frame, held);
-    json_string("value", text->string);
-    print("}");
-}
-
-static void json_slots(const char *name, const struct frame *frame)
-{
-    static struct slots slots;
-    print(",\"%s\":[", name);
-    frame_slots(frame, &slots);
-    for (uint32_t i = 0; i < slots.count; i++) {
-        text_add(log_out, i ? "," : "");
-        add_slot(frame, &slots.list[i]);
-    }
-    print("]");
-}
-
-/* `cfa`, `slots`, `held` and `inlined`. */
-static void json_frame(const struct frame *frame)
-{
-    static struct held held[HELD_LIMIT];
-    json_address("cfa", frame->activation.call->cfa);
-    json_slots("slots", frame);
-    print(",\"held\":[");
-    for (unsigned i = 0, count = frame_held(frame, held); i < count; i++) {
-        text_add(log_out, i ? "," : "");
-        add_held(frame, &held[i]);
-    }
-    print("],\"inlined\":[");
-    uint32_t names[CALLS_LIMIT];
-    for (unsigned i = 0, count = inlined_calls(&frame->activation, names, CALLS_LIMIT); i < count;
-         i++) {
-        text_add(log_out, i ? "," : "");
-        add_string(map_string(&recording->map, names[i]));
-    }
-    print("]");
-}
-
-/* `calls` and `depth`, from the innermost call, which may be NO_CALL. */
-static void json_calls(uint32_t index)
-{
-    print(",\"depth\":%u,\"calls\":[", full_depth(recording, index));
-    for (unsigned i = 0; index != NO_CALL && i < CALLS_LIMIT; i++) {
-        const struct call *call = recording_call(recording, index);
-        text_add(log_out, i ? "," : "");
-        add_string(call_name(recording, call));
-        index = call_outer(recording, call);
-    }
-    print("]");
-}
 
 static void begin_record(const char *type)
 {
@@ -184,81 +55,12 @@ static void on_step(const struct moment *moment)
     json_string("text", text->string);
     add_registers(&moment->state);
     print(",\"stack\":%u", call->stack);
-    json_calls(frame.index);
+    json_calls(recording, frame.index);
     json_frame(&frame);
     text_truncate(text, 0);
     step_sentence(text, moment, TENSE_PAST);
     json_string("sentence", text->string);
     end_record();
-}
-
-/* `stack`, its calls, and `frames` from `frame` outward. That is NULL where no call is live. */
-static void json_stack(struct frame *frame, unsigned limit)
-{
-    print("\"stack\":%u", frame ? frame->activation.call->stack : 0);
-    json_calls(frame ? frame->index : NO_CALL);
-    print(",\"frames\":[");
-    for (unsigned i = 0; frame && i < limit && (i == 0 || frame_outer(frame)); i++) {
-        print("%s{\"depth\":%u", i ? "," : "", full_depth(recording, frame->index));
-        json_string("function", call_name(recording, frame->activation.call));
-        json_position(&recording->map,
-                      map_instruction_at(&recording->map, frame->activation.state.pc));
-        json_frame(frame);
-        print("}");
-    }
-    print("]");
-}
-
-/* The stack that runs, and `waiting` with the others. */
-static void add_frames(const struct moment *moment, unsigned limit)
-{
-    struct frame frame;
-    print(",");
-    json_stack(frame_innermost(&frame, moment) ? &frame : NULL, limit);
-    if (frame_first(&frame, moment))
-        json_slots("first_stack", &frame);
-    print(",\"waiting\":[");
-    for (uint32_t stack = 0, count = 0; stack < recording->stacks.count; stack++) {
-        if (!frame_on_stack(&frame, moment, stack) || frame_is_running(&frame))
-            continue;
-        text_add(log_out, count++ ? ",{" : "{");
-        json_stack(&frame, limit);
-        print("}");
-    }
-    print("]");
-}
-
-static void add_block(const struct moment *moment, const struct heap_node *node)
-{
-    const struct object *block = &node->block->object;
-    bool is_freed = block_is_freed(node->block, moment->step);
-    TEXT(text, 800);
-    print("{\"number\":%u", node->block->number);
-    json_address("address", block->address);
-    print(",\"size\":%" PRIuWORD ",\"freed\":%s", block->size, is_freed ? "true" : "false");
-    if (!is_freed)
-        block_value(text, moment, node);
-    json_string("value", is_freed ? "freed" : text->string);
-    text_truncate(text, 0);
-    if (block_type(text, &recording->map, node))
-        json_string("type", text->string);
-    json_position(&recording->map, step_instruction(recording, block->born));
-    print("}");
-}
-
-/* See heap_scene_build for `only`. */
-static void json_heap(const struct moment *moment, const struct frame *only)
-{
-    static struct heap_scene scene;
-    heap_scene_build(&scene, moment, only, HEAP_BLOCKS);
-    print(",\"heap\":[");
-    for (int i = 0, count = 0; i < scene.box_count; i++) {
-        if (!scene.boxes[i].node)
-            continue;
-        text_add(log_out, count++ ? "," : "");
-        add_block(moment, scene.boxes[i].node);
-    }
-    print("],\"heap_folded\":%u", scene.folded);
 }
 
 static void on_picture(const struct moment *moment, unsigned reasons)
@@ -269,7 +71,7 @@ static void on_picture(const struct moment *moment, unsigned reasons)
             continue;
         begin_record("stack");
         print(",\"reason\":\"%s\",\"n\":%u", names[i], moment->step);
-        add_frames(moment, 1u << i == PICTURE_FIRST_CALL ? 1 : FRAME_LIMIT);
+        json_stacks(moment, 1u << i == PICTURE_FIRST_CALL ? 1 : FRAME_LIMIT);
         struct frame frame;
         json_heap(moment,
                   reasons == PICTURE_FIRST_CALL && frame_innermost(&frame, moment) ? &frame : NULL);
@@ -335,7 +137,7 @@ static void on_finding(const struct finding *finding)
         struct moment moment;
         moment_at(&moment, recording, finding_moment(finding));
         print(",\"n\":%u", finding->step);
-        add_frames(&moment, 1);
+        json_stacks(&moment, 1);
         json_heap(&moment, NULL);
     }
     end_record();
