@@ -90,21 +90,25 @@ static void step_with(trap_handler *step)
     trap_step_handler = run.is_scheduled ? scheduled_step : step;
 }
 
-/* The trap flag is ours, and the program is not to find it in what it has pushed. */
-static inline void hide_trap_flag(const struct trap_frame *frame,
-                                  const struct map_instruction *done)
+/* The trap flag is ours, and the program is not to find it in what it has pushed. BLSI sets the
+ * carry flag unless its result is 0, and QEMU 7 has that the wrong way round. */
+static inline void correct_flags(struct trap_frame *frame, const struct map_instruction *done)
 {
-    uint16_t flags;
-    if (!done || !(done->flags & INSTRUCTION_PUSHES_FLAGS) ||
-        !process_read(&flags, frame->sp, sizeof flags))
+    uint16_t pushed;
+    if (!done || !(done->flags & (INSTRUCTION_PUSHES_FLAGS | INSTRUCTION_ISOLATES_BIT)))
         return;
-    flags &= ~FLAG_TRAP;
-    space_write(frame->sp, &flags, sizeof flags);
+    if (done->flags & INSTRUCTION_ISOLATES_BIT) {
+        frame->flags &= ~(uintptr_t)FLAG_CARRY;
+        frame->flags |= frame->flags & FLAG_ZERO ? 0 : FLAG_CARRY;
+    } else if (process_read(&pushed, frame->sp, sizeof pushed)) {
+        pushed &= ~FLAG_TRAP;
+        space_write(frame->sp, &pushed, sizeof pushed);
+    }
 }
 
 static void limit_step(struct trap_frame *frame)
 {
-    hide_trap_flag(frame, recorder.running);
+    correct_flags(frame, recorder.running);
     recorder.running = code_at(&recorder.code, frame->pc);
     frame->flags |= FLAG_TRAP;
     if (!recorder_is_own(&recorder, frame->pc))
@@ -147,7 +151,7 @@ static __attribute__((flatten)) void record_step(struct trap_frame *frame)
     frame->flags |= FLAG_TRAP; /* popf may have cleared it */
     if (frame->flags & FLAG_RESUME && is_spent_repeat(frame))
         return;
-    hide_trap_flag(frame, recorder.running);
+    correct_flags(frame, recorder.running);
     if (!recorder_step(&recorder, registers_of(frame), frame->flags, frame->pc))
         stop_recording(frame);
     else if (!recorder.running)

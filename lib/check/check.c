@@ -80,8 +80,11 @@ static void check_step(struct pass *pass)
     const struct step *step = &pass->step;
     const struct live_frame *top = pass->top;
     unsigned operation = step->instruction->operation;
-    bool is_call =
-        step_completed(step) && (operation == OPERATION_CALL || step_hands_over(step, top->call));
+    bool runs_away =
+        (step->passage.has_left || is_handwritten(top) || operation == OPERATION_RETURN) &&
+        note_runaway(pass);
+    bool is_call = step_completed(step) && (operation == OPERATION_CALL ||
+                                            (step_hands_over(step, top->call) && !runs_away));
     pass->top->step = step->number;
     pass->top->pc = step->before.pc;
     pass->top->sp = step->before.general[REG_SP];
@@ -107,9 +110,6 @@ static void check_step(struct pass *pass)
         follow_changes(pass);
         forget_registers(pass);
     }
-
-    if (step->passage.has_left)
-        note_runaway(pass);
 
     pass_end_calls(pass);
     if (step->passage.has_pages)

@@ -14,8 +14,8 @@ static bool has_come_back(const struct pass *pass)
            strcmp(name + (*name == '_'), "exit") != 0;
 }
 
-/* The own instruction that the step went on behind, or NULL. */
-static const struct map_instruction *passed_instruction(const struct pass *pass)
+/* The step has left own code: the instruction that it went on behind, or NULL. */
+static const struct map_instruction *end_of_code(const struct pass *pass)
 {
     const struct step *step = &pass->step;
     const struct map *map = &pass->recording->map;
@@ -40,10 +40,49 @@ static const struct map_instruction *passed_instruction(const struct pass *pass)
                                                                                          : NULL;
 }
 
-void note_runaway(struct pass *pass)
+/* The step has reached the start of an own function: the same. */
+static const struct map_instruction *end_of_neighbour(const struct pass *pass)
+{
+    const struct step *step = &pass->step;
+    const struct recording *recording = pass->recording;
+    const struct state *after = &step->after.state;
+    const struct map_instruction *last = map_instruction_at(&recording->map, after->pc - 1);
+    if (!last || last->operation == OPERATION_JUMP || last->operation == OPERATION_RETURN ||
+        !(recording->map.functions[last->function].flags & FUNCTION_HANDWRITTEN))
+        return NULL;
+    if (last->operation != OPERATION_CALL)
+        return last == step->instruction ? last : NULL;
+    const struct call *call = pass->top->call;
+    if (step->instruction->operation == OPERATION_RETURN)
+        return after->pc == history_word(&recording->history, call->first, call->cfa - WORD) ? last
+                                                                                             : NULL;
+    return last == step->instruction && step_came_back(step) ? last : NULL;
+}
+
+/* The assembler and the linker fill the room between functions with NOPs that nobody wrote. */
+static const struct map_instruction *before_padding(const struct map *map,
+                                                    const struct map_instruction *last)
+{
+    while (last->operation == OPERATION_NOTHING && (last->length > 1 || last->file == MAP_NONE) &&
+           last > map->instructions && last[-1].function == last->function)
+        last--;
+    return last;
+}
+
+bool note_runaway(struct pass *pass)
 {
     struct recording *recording = pass->recording;
-    const struct map_instruction *last = recording->runaway.last ? NULL : passed_instruction(pass);
-    if (last)
-        recording->runaway = (struct runaway){recording->map.base + last->place, pass->step.number};
+    const struct map *map = &recording->map;
+    const struct map_instruction *last = pass->step.passage.has_left ? end_of_code(pass) : NULL;
+    const struct map_instruction *next = code_at(&recording->code, pass->step.after.state.pc);
+    uint32_t into = MAP_NONE;
+    if (!last && next && map->functions[next->function].place == next->place) {
+        last = end_of_neighbour(pass);
+        into = next->function;
+    }
+    struct runaway *kept = &recording->runaway;
+    if (last && (!kept->last || (kept->into != MAP_NONE && into == MAP_NONE)))
+        *kept =
+            (struct runaway){map->base + before_padding(map, last)->place, pass->step.number, into};
+    return last;
 }

@@ -100,7 +100,16 @@ static void add_runaway(struct text *text, const struct recording *recording)
     struct account account = {.text = text, .recording = recording};
     moment_at(&account.moment, recording, recording->runaway.step);
     explain_runaway(&account);
-    text_add(text, ", and what followed was chance.");
+    text_add(text, ran_out_of_code(recording) ? ", and what followed was chance."
+                                              : ", which lies behind it.");
+}
+
+static bool has_trigonometry(const struct map *map)
+{
+    for (uint32_t i = 0; i < map_count(map, MAP_INSTRUCTIONS); i++)
+        if (map->instructions[i].flags & INSTRUCTION_TRIGONOMETRIC)
+            return true;
+    return false;
 }
 
 bool run_note(struct text *text, const struct recording *recording, unsigned index)
@@ -125,6 +134,9 @@ bool run_note(struct text *text, const struct recording *recording, unsigned ind
                     recording->no_nx);
     else if (recording->runaway.last && !faulted_running_away(recording) && index-- == 0)
         add_runaway(text, recording);
+    else if (has_trigonometry(&recording->map) && index-- == 0)
+        text_add(text, "Under QEMU, fsin, fcos, fsincos and fptan have only the precision of a "
+                       "double, so a real CPU gives other last digits.");
     else if (recording->map.header->inlining && index-- == 0)
         add_map_string(text, &recording->map, recording->map.header->inlining);
     else

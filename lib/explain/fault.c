@@ -91,10 +91,20 @@ void explain_runaway(const struct account *account)
         &map->functions[map_instruction_at(map, recording->runaway.last)->function];
     bool is_entry =
         map->header->start_kind == START_AT_ENTRY && function->place == map->header->start;
-    text_add(account->text, "The program ran past its last instruction, ");
+    if (ran_out_of_code(recording))
+        text_add(account->text, "The program");
+    else
+        add_map_string(account->text, map, function->name);
+    text_add(account->text, " ran past its last instruction, ");
     add_instruction_at(account, recording->runaway.last);
-    text_printf(account->text, ": no %s follows it. The CPU took the bytes behind it for code",
+    text_printf(account->text, ": no %s follows it. The CPU ",
                 is_entry ? "exit call" : "ret or exit call");
+    if (ran_out_of_code(recording)) {
+        text_add(account->text, "took the bytes behind it for code");
+    } else {
+        text_add(account->text, "went on into ");
+        add_map_string(account->text, map, map->functions[recording->runaway.into].name);
+    }
 }
 
 void explain_early_fault(const struct account *account)
@@ -126,8 +136,12 @@ static bool explain_return_from_entry(const struct account *account)
     word_t sp = moment->state.general[REG_SP];
     add_culprit(account, false);
     text_printf(account->text,
-                " has nowhere to go: nobody called %s, so it has no return address. It took %s",
-                account->owner, sp == call->cfa ? "argc, " : "");
+                account->finding->call
+                    ? " has nowhere to go: the entry point came to %s without a call"
+                    : " has nowhere to go: nobody called %s",
+                account->owner);
+    text_printf(account->text, ", so it has no return address. It took %s",
+                sp == call->cfa ? "argc, " : "");
     add_suspect_word(account->text, moment_word(moment, sp));
     text_printf(account->text, "%s for one. The entry point must end with an exit call.",
                 sp == call->cfa ? "," : "");
@@ -139,7 +153,15 @@ static bool explain_missing_extension(const struct account *account)
     const struct recording *recording = account->recording;
     const struct map_instruction *instruction =
         map_instruction_at(&recording->map, recording->final_pc);
-    if (!instruction || !instruction->extension || recording->final_pc != account->finding->pc)
+    if (!instruction || recording->final_pc != account->finding->pc)
+        return false;
+    if (WORD == 4 && instruction->operation == OPERATION_SYSTEM_CALL) {
+        text_add(account->text,
+                 " is for 64-bit programs, and an invalid opcode in this 32-bit one. "
+                 "Build with -m64, or use interrupt 0x80 and i386's call numbers.");
+        return true;
+    }
+    if (!instruction->extension)
         return false;
     text_add(account->text, " belongs to the instruction set ");
     add_map_string(account->text, &recording->map, instruction->extension);

@@ -10,11 +10,11 @@ void explain_fault(const struct account *account);
 /* One before the first step. */
 void explain_early_fault(const struct account *account);
 
-/* The start of a sentence on the recording's `runaway`. */
+/* A sentence on the recording's `runaway`, without its end. */
 void explain_runaway(const struct account *account);
 
 static inline bool faulted_running_away(const struct recording *recording)
 {
-    return recording->runaway.last && recording->runaway.step + 1 == recording->steps &&
+    return ran_out_of_code(recording) && recording->runaway.step + 1 == recording->steps &&
            recording->outcome.ending == ENDED_BY_FAULT;
 }

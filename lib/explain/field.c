@@ -164,7 +164,7 @@ static bool is_array(const struct map *map, const struct heap_node *node)
 static bool is_text(const struct moment *moment, const struct heap_node *node)
 {
     if (node->type != MAP_NONE)
-        return moment->recording->map.types[node->type].kind == TYPE_CHAR;
+        return moment->recording->map.types[node->type].flags & TYPE_IS_TEXT;
     TEXT(value, 2);
     block_value(value, moment, node);
     return value->string[0] == '"';

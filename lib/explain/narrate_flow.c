@@ -161,8 +161,8 @@ void narrate_jump(const struct narration *narration)
 void narrate_fall_through(const struct narration *narration)
 {
     const struct call *next = new_call(narration);
-    const struct runaway *runaway = &narration->recording->runaway;
-    if (runaway->last && runaway->step == narration->before->step)
+    if (ran_out_of_code(narration->recording) &&
+        narration->recording->runaway.step == narration->before->step)
         say(narration, "; the program's code [ended|ends] there, but the CPU [ran|runs] on");
     if (!next || next->origin != ORIGIN_TAIL || is_jump(narration->instruction))
         return;

@@ -338,7 +338,7 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
         text_add(printer->text, "...");
     } else if (!has_elements && type->kind != TYPE_STRUCT && is_unset(printer, bytes, size)) {
         text_add_char(printer->text, '?');
-    } else if (has_elements && printer->map->types[type->element].kind == TYPE_CHAR &&
+    } else if (has_elements && printer->map->types[type->element].flags & TYPE_IS_TEXT &&
                is_string(printer, bytes, size)) {
         print_characters(printer, bytes, size);
     } else if (has_elements) {

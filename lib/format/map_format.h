@@ -156,6 +156,8 @@ enum {
     /* Stores an argument register that no parameter names, for va_arg to find (x86-64). */
     INSTRUCTION_KEEPS_UNNAMED = 1 << 7,
     INSTRUCTION_PUSHES_FLAGS = 1 << 8,
+    INSTRUCTION_ISOLATES_BIT = 1 << 9,   /* blsi */
+    INSTRUCTION_TRIGONOMETRIC = 1 << 10, /* fsin, fcos, fsincos, fptan */
 };
 
 enum {
@@ -305,13 +307,13 @@ enum map_kind {
     TYPE_UNION,
 };
 
-/* Of a class in C++. */
+/* All but the last are of a class in C++. */
 enum {
     TYPE_NONTRIVIAL = 1 << 0, /* copying or ending it runs code, so calls pass it by address */
     TYPE_OF_LIBRARY = 1 << 1, /* opaque, whatever members it has */
     TYPE_IS_STRING = 1 << 2,  /* libstdc++'s: the address of its text, then the length */
-    TYPE_IS_VECTOR =
-        1 << 3, /* the same: where its elements start and end, and where its room ends */
+    TYPE_IS_VECTOR = 1 << 3,  /* the same: the start and end of its elements, the end of its room */
+    TYPE_IS_TEXT = 1 << 4,    /* plain char, unlike signed char and int8_t */
 };
 
 /* A typedef or a qualified type is a copy of what it stands for, spelled differently. A variable

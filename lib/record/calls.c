@@ -169,12 +169,23 @@ static void follow_jump(struct call_stack *stack, uint32_t function, const word_
         inherit_signal_frame(heir->call, old);
 }
 
-/* The same by a RET, which must have used a forged return address. */
-static void follow_stray_return(struct call_stack *stack, uint32_t function, const word_t *general)
+static bool is_behind_latest_call(const struct call_stack *stack, word_t pc)
 {
-    unwind(stack, general[REG_SP]);
-    if (!stack->top || stack->top->call->function != function)
-        calls_enter(stack, ORIGIN_STRAY, function, general);
+    word_t at = states_get(&stack->recording->states, stack->top->step).pc;
+    const struct map_instruction *call = code_at(&stack->recording->code, at);
+    return call && call->operation == OPERATION_CALL && at + call->length == pc;
+}
+
+/* The same by a RET. Its address was forged, unless the CALL was its function's last instruction.
+ */
+static void follow_stray_return(struct call_stack *stack, uint32_t function,
+                                const struct state *left)
+{
+    unwind(stack, left->general[REG_SP]);
+    if (stack->top && is_behind_latest_call(stack, left->pc))
+        follow_jump(stack, function, left->general);
+    else if (!stack->top || stack->top->call->function != function)
+        calls_enter(stack, ORIGIN_STRAY, function, left->general);
 }
 
 /* A RET with the stack pointer astray still ends its call if it finds the way back. */
@@ -241,7 +252,9 @@ static void follow_library(struct call_stack *stack, const struct step *step)
     uint32_t function = next ? next->function : MAP_NONE;
     bool is_resumed = stack->top && step->passage.diversions & DIVERSION(TAG_RESUME);
     bool is_entered = !next || recording->map.functions[function].place == next->place;
-    if (starts_handler(&step->passage) || (is_entered && !is_resumed)) {
+    if (is_entered && step_came_back(step)) { /* the call was its function's last instruction */
+        follow_jump(stack, function, general);
+    } else if (starts_handler(&step->passage) || (is_entered && !is_resumed)) {
         drop_left_behind(stack, step);
         calls_enter(stack, ORIGIN_LIBRARY, function, general);
     } else if (!resume(stack, function) && !is_waiting_in(stack, function)) {
@@ -389,9 +402,10 @@ static void follow_step(struct call_stack *stack, const struct step *step, struc
         return;
     else if (next && (call->origin == ORIGIN_SWITCH || (stack->number != 0 && !stack->top)))
         follow_guest(stack, next, step->left->general);
+    else if (operation == OPERATION_RETURN)
+        follow_stray_return(stack, function, step->left);
     else
-        (operation == OPERATION_RETURN ? follow_stray_return : follow_jump)(stack, function,
-                                                                            step->left->general);
+        follow_jump(stack, function, step->left->general);
 }
 
 static void note_reach(const struct call_stack *stack, const struct step *step)

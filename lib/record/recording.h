@@ -60,10 +60,11 @@ struct taking {
     uint32_t step, size;
 };
 
-/* The CPU went on behind an instruction that has no successor in the program. */
+/* The CPU went on behind the last instruction of a function. */
 struct runaway {
     word_t last; /* that instruction's address; 0 if it never did */
     uint32_t step;
+    uint32_t into; /* the own function that lies there, or MAP_NONE */
 };
 
 struct recording {
@@ -127,6 +128,11 @@ static inline struct save *recording_save(const struct recording *recording, uin
 static inline uint32_t call_flags(const struct recording *recording, const struct call *call)
 {
     return call->function == MAP_NONE ? 0 : recording->map.functions[call->function].flags;
+}
+
+static inline bool ran_out_of_code(const struct recording *recording)
+{
+    return recording->runaway.last && recording->runaway.into == MAP_NONE;
 }
 
 static inline bool brings_return_address(enum origin origin)

@@ -70,6 +70,14 @@ static inline bool step_hands_over(const struct step *step, const struct call *c
            step->left->general[REG_SP] == call->cfa - WORD;
 }
 
+/* Whether it called a library, which returned without calling own code. */
+static inline bool step_came_back(const struct step *step)
+{
+    return step->instruction->operation == OPERATION_CALL &&
+           step->after.state.pc == step->before.pc + step->instruction->length &&
+           step->after.state.general[REG_SP] == step->before.general[REG_SP];
+}
+
 static inline bool step_returns_from(const struct step *step, uint32_t call)
 {
     return step->before.call == call && step->instruction->operation == OPERATION_RETURN;

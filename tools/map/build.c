@@ -16,13 +16,24 @@ static void fill_header(struct tables *tables, const struct image *image,
     header->advice = tables_string(tables, request->advice);
 }
 
+/* Then the entry point is the user's too, and its steps are of interest. */
+static bool entry_calls(const struct code *code, uint32_t place)
+{
+    uint32_t entry = code_function_at(code, code->image->entry);
+    FOR_EACH_ELEMENT (const struct instruction, instruction, code->instructions)
+        if (instruction->row.function == entry && instruction->destination == place)
+            return true;
+    return false;
+}
+
 static bool choose_start(const struct code *code, struct map_header *header, GError **error)
 {
     const struct symbol *main_symbol = symbol_named(code->image, "main", NULL);
     header->flags = ownership_includes_library(code) ? MAP_INCLUDES_LIBRARY : 0;
     /* Without a _start, the linker takes the first instruction for the entry point. */
     if (main_symbol && main_symbol->place != code->image->entry &&
-        code_function_at(code, main_symbol->place) != MAP_NONE) {
+        code_function_at(code, main_symbol->place) != MAP_NONE &&
+        !entry_calls(code, main_symbol->place)) {
         header->start_kind = START_AT_MAIN;
         header->start = main_symbol->place;
     } else if (code->startup.is_present) {
@@ -47,7 +58,9 @@ static void take_for_code(const struct image *image, uint32_t place)
 static void find_code(struct code *code, struct tables *tables)
 {
     const struct symbol *main_symbol = symbol_named(code->image, "main", NULL);
-    take_for_code(code->image, main_symbol ? main_symbol->place : code->image->entry);
+    take_for_code(code->image, code->image->entry);
+    if (main_symbol)
+        take_for_code(code->image, main_symbol->place);
     code->startup = startup_find(code->image);
     ownership_mark(code);
     discover_instructions(code);

@@ -137,11 +137,29 @@ static void note_operands(const struct image *image, const ZydisDecodedInstructi
     }
 }
 
+/* Those whose result, stepped or emulated, is not quite that of a plain run. */
+static uint16_t flags_of_mnemonic(ZydisMnemonic mnemonic)
+{
+    switch (mnemonic) {
+    case ZYDIS_MNEMONIC_PUSHF:
+    case ZYDIS_MNEMONIC_PUSHFD:
+    case ZYDIS_MNEMONIC_PUSHFQ:
+        return INSTRUCTION_PUSHES_FLAGS;
+    case ZYDIS_MNEMONIC_BLSI:
+        return INSTRUCTION_ISOLATES_BIT;
+    case ZYDIS_MNEMONIC_FSIN:
+    case ZYDIS_MNEMONIC_FCOS:
+    case ZYDIS_MNEMONIC_FSINCOS:
+    case ZYDIS_MNEMONIC_FPTAN:
+        return INSTRUCTION_TRIGONOMETRIC;
+    default:
+        return 0;
+    }
+}
+
 static void note_flags(const ZydisDecodedInstruction *decoded, struct map_instruction *row)
 {
-    if (decoded->mnemonic == ZYDIS_MNEMONIC_PUSHF || decoded->mnemonic == ZYDIS_MNEMONIC_PUSHFD ||
-        decoded->mnemonic == ZYDIS_MNEMONIC_PUSHFQ)
-        row->flags |= INSTRUCTION_PUSHES_FLAGS;
+    row->flags |= flags_of_mnemonic(decoded->mnemonic);
     if (is_floating_family(decoded))
         row->flags |= INSTRUCTION_FLOATING;
     if (decoded->attributes &

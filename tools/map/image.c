@@ -113,7 +113,8 @@ static const char *read_file(struct image *image, const char *path)
     if (problem)
         return problem;
     image->entry = image_place(image, header.e_entry);
-    return image_is_code(image, image->entry) ? NULL : "it has no entry point; is it a library?";
+    const struct section *start = header.e_entry ? image_section_at(image, image->entry) : NULL;
+    return start && start->bytes ? NULL : "it has no entry point; is it a library?";
 }
 
 bool image_open(struct image *image, const char *path, GError **error)

@@ -48,6 +48,8 @@ static void fill_base(struct debug *debug, uint32_t index, Dwarf_Die *type)
     Dwarf_Word encoding = 0;
     if (!die_number(type, DW_AT_encoding, &encoding) || encoding != DW_ATE_complex_float) {
         type_row(debug, index)->kind = base_kind(type, encoding, size);
+        if (encoding == DW_ATE_signed_char && g_strcmp0(dwarf_diename(type), "char") == 0)
+            type_row(debug, index)->flags = TYPE_IS_TEXT;
         return;
     }
     struct map_type part = {.kind = TYPE_FLOAT, .size = size / 2, .element = MAP_NONE};
