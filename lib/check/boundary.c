@@ -48,6 +48,7 @@ void follow_stack_pointer(struct pass *pass)
     shadow_fill(&pass->memory, low - RED_ZONE, high - low, BYTE_UNSET, 0);
     if (!is_worked_out || instruction->flags & INSTRUCTION_PROLOGUE)
         return;
+    shadow_fill(&pass->memory, low, high - low, BYTE_UNSET, 0); /* with what was the red zone */
     written_note(pass->recording, low, MIN(high - low, NOTED_OF_RESERVED), WRITTEN_NO,
                  pass_stamp(pass));
     bind_reserved(pass, low, high);

@@ -5,6 +5,7 @@
 #define PIECE          4u   /* bytes that are judged together */
 #define FINE_BYTES     256u /* of a long gap, this many at each end are judged piece by piece */
 #define LOOK_AHEAD     96u  /* own steps in which a store must reach its call */
+#define CLEAN_UP_STEPS 8u   /* own steps behind a call in which its arguments are removed */
 #define KEPT_VERDICTS  1024u
 #define ARGUMENT_LIMIT (64u * WORD)
 
@@ -40,6 +41,53 @@ static struct writer writer_of(const struct recording *recording, const struct s
     return writer;
 }
 
+/* Moves to the frame's own next step, over any calls that it makes. */
+static bool next_own_step(const struct frame *frame, struct state_reader *reader)
+{
+    const struct recording *recording = frame->moment->recording;
+    if (!states_next(reader))
+        return false;
+    for (unsigned calls = 0; reader->state.call != frame->index; calls++) {
+        if (reader->index >= frame->activation.call->end || calls == LOOK_AHEAD)
+            return false;
+        if (running_stack(recording, &reader->state) != frame->activation.call->stack)
+            return false;
+        uint32_t end = recording_call(recording, (uint32_t)reader->state.call)->end;
+        if (end > recording->steps)
+            return false;
+        states_seek(reader, &recording->states, end);
+    }
+    return true;
+}
+
+/* The stack pointer once the code behind the CALL in `at` has popped or added what it will. */
+static word_t cleaned_up(const struct frame *frame, struct state_reader at)
+{
+    word_t sp = at.state.general[REG_SP];
+    for (unsigned i = 0; i < CLEAN_UP_STEPS && next_own_step(frame, &at); i++) {
+        const struct map_instruction *next = code_at(&frame->moment->recording->code, at.state.pc);
+        if (at.state.general[REG_SP] < sp)
+            break;
+        sp = at.state.general[REG_SP];
+        if (!next || next->operation == OPERATION_CALL || next->operation == OPERATION_RETURN ||
+            next->operation == OPERATION_LEAVE ||
+            (next->target == REG_SP && next->operation != OPERATION_ADD))
+            break;
+    }
+    return sp;
+}
+
+/* Assembly also pushes what it only wants to keep. An argument is removed behind its call, or, if
+ * nothing is, has at least not waited through another library call. */
+static bool is_pushed_to_keep(const struct frame *frame, const struct writer *writer,
+                              const struct state_reader *at, word_t address)
+{
+    if (!(call_flags(frame->moment->recording, frame->activation.call) & FUNCTION_HANDWRITTEN))
+        return false;
+    word_t end = cleaned_up(frame, *at);
+    return end > at->state.general[REG_SP] ? address >= end : at->state.library > writer->step;
+}
+
 /* Whether the CALL in `at` takes the word at `address` as an argument. An own function says how
  * many it takes. So does a library function that is known. For any other, they are the unbroken run
  * of fresh words from the stack pointer. */
@@ -59,31 +107,13 @@ static bool is_argument_of(const struct frame *frame, const struct writer *write
     const struct map_instruction *store = writer->instruction;
     bool is_push = writer_is(writer, OPERATION_PUSH);
     if (!store || writer_is(writer, OPERATION_PUSH_ALL) || address - sp >= ARGUMENT_LIMIT ||
-        (!is_push && (WORD == 8 || store->accesses[0].base == REG_BP)))
+        (is_push ? is_pushed_to_keep(frame, writer, at, address)
+                 : WORD == 8 || store->accesses[0].base == REG_BP))
         return false;
     uint32_t oldest = is_push ? writer->step : frame->activation.call->first;
     for (word_t word = sp; word + WORD <= address; word += WORD)
         if (history_stamp(&recording->history, at->index, word, WORD) <= oldest)
             return false;
-    return true;
-}
-
-/* Moves to the frame's own next step, over any calls that it makes. */
-static bool next_own_step(const struct frame *frame, struct state_reader *reader)
-{
-    const struct recording *recording = frame->moment->recording;
-    if (!states_next(reader))
-        return false;
-    for (unsigned calls = 0; reader->state.call != frame->index; calls++) {
-        if (reader->index >= frame->activation.call->end || calls == LOOK_AHEAD)
-            return false;
-        if (running_stack(recording, &reader->state) != frame->activation.call->stack)
-            return false;
-        uint32_t end = recording_call(recording, (uint32_t)reader->state.call)->end;
-        if (end > recording->steps)
-            return false;
-        states_seek(reader, &recording->states, end);
-    }
     return true;
 }
 
