@@ -53,6 +53,7 @@ static bool is_reserved(const char *name)
     if (is_mangled(name))
         return is_standard_symbol(name) || (!is_vtable(name) && (name[2] == 'T' || name[2] == 'G'));
     return name[0] == '.' || g_str_has_prefix(name, "DW.ref.") ||
+           g_str_has_prefix(name, "GCC_except_table") ||
            (name[0] == '_' && (name[1] == '_' || g_ascii_isupper(name[1])));
 }
 

@@ -95,6 +95,8 @@ static void spell_parameters(Dwarf_Die *function, struct spelling text)
     g_string_append_c(text.after, '(');
     const char *separator = "";
     FOR_EACH_CHILD (parameter, function) {
+        if (die_flag(&parameter, DW_AT_artificial)) /* this */
+            continue;
         g_autoptr(GString) before = g_string_new(NULL);
         g_autoptr(GString) after = g_string_new(NULL);
         if (dwarf_tag(&parameter) == DW_TAG_formal_parameter)

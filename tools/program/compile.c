@@ -83,10 +83,22 @@ static bool add_compiler(struct child *compiler, GError **error)
            check_installed(compiler->words->pdata[first], is_chosen ? NULL : package, error);
 }
 
-static bool uses_clang(void)
+/* Library code on a page with own code must be stepped, so the standard library's templates get
+ * pages of their own. Without the last option, its classes may be described without a size. */
+static bool add_cpp_options(struct child *compiler, GError **error)
 {
+    static const char script[] =
+        "SECTIONS { .text.library ALIGN(4096) : { *(.text._ZSt* .text._ZNS[at]* .text._ZNKSt* "
+        ".text._ZN9__gnu_cxx* .text._ZNK9__gnu_cxx* .text._Zn??Pv) } } INSERT AFTER .text;";
+    int file = scratch_open(error);
+    if (file < 0)
+        return false;
+    child_add_words(compiler, "-ffunction-sections -Wl,-T,/dev/fd/%d", child_give(compiler, file));
     const char *chosen = g_getenv("CC");
-    return chosen && strstr(chosen, "clang");
+    bool is_clang = chosen && strstr(chosen, "clang");
+    child_add(compiler, is_clang ? "-fstandalone-debug" : "-femit-class-debug-always");
+    return write_all(file, script, strlen(script)) ||
+           fail(error, "cannot write a linker script: %s", g_strerror(errno));
 }
 
 static bool add_copy(struct compilation *compilation, char *path, GError **error)
@@ -193,8 +205,8 @@ static bool write_command(struct compilation *compilation, const struct program 
             return false;
     if (program_has(program, FILE_ARCHIVE))
         add_archives(compiler, program);
-    if (program_has(program, FILE_CPP)) /* or a library's class may be described without a size */
-        child_add(compiler, uses_clang() ? "-fstandalone-debug" : "-femit-class-debug-always");
+    if (program_has(program, FILE_CPP) && !add_cpp_options(compiler, error))
+        return false;
     flags_apply(program->flags, compiler);
     if (program_has(program, FILE_CPP))
         child_add_words(compiler, "-lstdc++ -lm");

@@ -47,6 +47,16 @@ static const char *hint_for(const char *messages)
     return "";
 }
 
+static const char *link_hint(const struct program *program, const char *messages)
+{
+    bool lacks_library =
+        mentions(messages, "undefined reference") &&
+        g_ptr_array_find_with_equal_func(program->flags, "-nostdlib", g_str_equal, NULL);
+    return lacks_library
+               ? "; -nostdlib leaves out the C library, and your own _start needs no option"
+               : hint_for(messages);
+}
+
 /* Empty if the linker named none of the usual causes. */
 static GString *link_errors(const char *messages)
 {
@@ -93,7 +103,8 @@ bool diagnose(const struct program *program, const char *messages, GError **erro
     bool reached_linker = strstr(messages, "ld returned") || strstr(messages, "linker command");
     g_autoptr(GString) causes = link_errors(reached_linker ? messages : "");
     if (causes->len)
-        return fail(error, "%s does not link: %s%s", files->str, causes->str, hint_for(messages));
+        return fail(error, "%s does not link: %s%s", files->str, causes->str,
+                    link_hint(program, messages));
     fputs(messages, stderr);
     return fail(error, "%s does not %s%s", files->str, reached_linker ? "link" : "compile",
                 hint_for(messages));
