@@ -93,6 +93,12 @@ def test_what_the_library_hands_out_again_is_not_called_freed():
     assert "freed" not in result.stdout
 
 
+def test_errno_is_not_said_to_lie_in_the_heap(tmp_path, bits):
+    source = write(tmp_path / "own.c", "#include <errno.h>\nint main(void) { int *p = &errno; }\n")
+    log = framewalk("run", source, bits, "-w").stdout
+    assert re.search(r"int \*p = 0x\w+ -> (.*?)( +<-|\n)", log)[1] == "mapped memory"
+
+
 @pytest.mark.parametrize("flags", ["-O2", "-g0"])
 def test_a_list_is_found_without_plain_variables(tmp_path, bits, flags):
     source = write(tmp_path / "walk.c", """#include <stdlib.h>

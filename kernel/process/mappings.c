@@ -22,6 +22,7 @@ enum {
 enum { MREMAP_MAYMOVE = 1 };
 enum { MADV_DONTNEED = 4 };
 
+static const char mapped_name[] = "mapped memory";
 static uintptr_t heap_start, heap_end;
 
 void mappings_reset(uintptr_t start)
@@ -136,6 +137,13 @@ static int map_file(struct region region, const struct open_file *file, unsigned
     return space_map(region) ? 0 : -ENOMEM;
 }
 
+/* malloc begins with brk. What is mapped before that, such as the thread's own variables and errno,
+ * is not its memory. */
+static const char *anonymous_name(unsigned flags)
+{
+    return flags & MAP_STACK ? THREAD_STACK_NAME : heap_end > heap_start ? heap_name : mapped_name;
+}
+
 static intptr_t map(const struct call *call, uint64_t offset)
 {
     unsigned flags = (unsigned)call->argument[3];
@@ -151,7 +159,7 @@ static intptr_t map(const struct call *call, uint64_t offset)
     if (flags & MAP_ANONYMOUS) {
         /* The dynamic loader lays a library's .bss over the end of the library. */
         const struct region *replaced = regions_at(&space, region.start);
-        region.name = replaced ? replaced->name : flags & MAP_STACK ? THREAD_STACK_NAME : heap_name;
+        region.name = replaced ? replaced->name : anonymous_name(flags);
         error = space_map(region) ? 0 : -ENOMEM;
     } else {
         error = map_file(region, descriptor_file(call->argument[4]), flags, offset);
@@ -227,7 +235,8 @@ intptr_t sys_mremap(const struct call *call)
         return -EINVAL;
     if (!region || end > region->end)
         return -EFAULT;
-    if (region->name != heap_name || (call->argument[3] & ~MREMAP_MAYMOVE))
+    if ((region->name != heap_name && region->name != mapped_name) ||
+        (call->argument[3] & ~MREMAP_MAYMOVE))
         return -ENOSYS;
     if (size == 0 || is_too_much(size))
         return -ENOMEM;
