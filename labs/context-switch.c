@@ -10,7 +10,7 @@ enum { SAVED = sizeof(void *) == 4 ? 4 : 6, WORDS = 64 };
 
 void switch_to(void **save, void *resume); /* in the .S file */
 
-_Alignas(16) void *memory[WORDS];
+_Alignas(16) void *count_stack[WORDS];
 void *main_sp, *count_sp;
 int latest;
 
@@ -28,8 +28,8 @@ void count(void)
 
 int main(void)
 {
-    memory[WORDS - 2] = count; /* for RET, above the registers */
-    count_sp = &memory[WORDS - 2 - SAVED];
+    count_stack[WORDS - 2] = count; /* for the first RET */
+    count_sp = &count_stack[WORDS - 2 - SAVED];
     for (int round = 1; round <= 2; round++) {
         switch_to(&main_sp, count_sp);
         printf("round %d: %d\n", round, latest);

@@ -43,6 +43,11 @@ def test_a_lesson_has_all_its_parts(page):
     assert f"]({page.name})" in (COURSE / "README.md").read_text()
 
 
+def test_each_lesson_leads_to_the_next():
+    onward = [re.search(r"\]\((\S+)\)\.?\n\Z", page.read_text())[1] for page in PAGES]
+    assert onward == [*(page.name for page in PAGES[1:]), "README.md"]
+
+
 def test_every_lab_has_a_lesson():
     text = "".join(page.read_text() for page in PAGES)
     assert [name for name in LABS if not re.search(rf"(run|picture:) {name}\s", text)] == []

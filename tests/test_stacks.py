@@ -107,7 +107,7 @@ def test_the_log_says_where_each_stack_lies():
 def test_the_diagram_leads_from_a_saved_pointer_to_the_waiting_frame(tmp_path, bits):
     diagram = Diagram(tmp_path, "context-switch", bits, "--at", WAITING)
     assert diagram.bands[:2] == ["Stack 0 runs.", "main"]
-    assert "Stack 1 waits in switch_to. It lies in the global variable memory." in diagram.words
+    assert "1 waits in switch_to. It lies in the global variable count_stack." in diagram.words
     assert diagram.bands[3:6] == ["count", "yield", "switch_to"]
     targets = dict(diagram.arrows("pointer"))
     saved = "saved edi" if bits == "-m32" else "saved r15"
