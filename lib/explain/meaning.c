@@ -194,9 +194,7 @@ static void variable_meaning(struct text *text, const struct frame *frame, const
         if (slot->variable->flags & VARIABLE_PARAMETER && slot->kind == SLOT_LOCAL)
             text_add(text, " (a copy)");
     }
-    const struct call *call = frame->activation.call;
-    if (call_flags(frame->moment->recording, call) & FUNCTION_MS_ABI &&
-        slot->address - call->cfa < 4 * WORD)
+    if (is_in_shadow_space(frame, slot))
         text_add(text, " (in the shadow space)");
 }
 

@@ -80,6 +80,13 @@ static inline const char *slot_absence(const struct slot *slot)
                                                : NULL;
 }
 
+static inline bool is_in_shadow_space(const struct frame *frame, const struct slot *slot)
+{
+    const struct call *call = frame->activation.call;
+    return call_flags(frame->moment->recording, call) & FUNCTION_MS_ABI &&
+           slot->address - call->cfa < 4 * WORD;
+}
+
 #define SLOT_LIMIT 400u
 
 /* Highest address first, from frame->high to frame->low without gaps. Large: keep it static. */

@@ -1,5 +1,6 @@
 /* What a picture can best do without, where it has too little room. */
 #include "lib/explain/signal_parts.h"
+#include "lib/record/stacks.h"
 #include "lib/scene/scene.h"
 
 /* From what goes first. The rows of the first two go all at once, so that what is left looks
@@ -12,6 +13,7 @@ enum weight {
     WEIGHT_OUTER_VARIABLE,
     WEIGHT_POINTER, /* either end of one */
     WEIGHT_OUTLINE, /* a return address or a remark: what shows that a frame is there */
+    WEIGHT_REACHED, /* the far end of a pointer that is one of the following, or leads to one */
     WEIGHT_INNERMOST,
     WEIGHT_SUBJECT, /* so unusual that the picture is likely about it */
     WEIGHT_ESSENTIAL,
@@ -22,6 +24,13 @@ enum weight {
 static bool is_running(const struct band *band)
 {
     return band->frame.is_innermost && band->frame.activation.step == band->moment->step;
+}
+
+/* A further stack that waits is there for the variables that it keeps. */
+static bool is_put_aside(const struct band *band)
+{
+    uint32_t stack = band->frame.activation.call->stack;
+    return stack != 0 && stack != running_stack(band->moment->recording, &band->moment->state);
 }
 
 /* A fault's picture is about its finding, and a system call's about the trap frame. */
@@ -72,7 +81,7 @@ static enum weight weight_of(const struct row *row)
         return slot->kind == SLOT_TEMPORARY ? WEIGHT_COPY : WEIGHT_INNERMOST;
     if (row->marks & MARK_UNWRITTEN)
         return WEIGHT_HOUSEKEEPING;
-    if (slot->kind == SLOT_RETURN_ADDRESS)
+    if (slot->kind == SLOT_RETURN_ADDRESS || (slot->variable && is_put_aside(row->band)))
         return WEIGHT_OUTLINE;
     if (slot->variable || slot->kind == SLOT_ARGUMENT)
         return WEIGHT_OUTER_VARIABLE;
@@ -105,8 +114,9 @@ static void weigh(const struct scene *scene, uint8_t *weights)
         uint8_t *from = &weights[arrow->from - scene->rows],
                 *to = &weights[arrow->to - scene->rows];
         if (*from > WEIGHT_HOUSEKEEPING && !(arrow->from->marks & MARK_LINK)) {
-            *from = MAX(*from, WEIGHT_POINTER);
-            *to = MAX(*to, WEIGHT_POINTER);
+            *from = MAX(*from, *to == WEIGHT_SUBJECT && *from != WEIGHT_COPY ? WEIGHT_REACHED
+                                                                             : WEIGHT_POINTER);
+            *to = MAX(*to, *from >= WEIGHT_INNERMOST ? WEIGHT_REACHED : WEIGHT_POINTER);
         }
     }
     /* A heading outlasts the rows below it, which would else seem to belong to the one above. */

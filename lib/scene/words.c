@@ -161,6 +161,8 @@ void row_note(struct text *text, const struct row *row)
         text_add(text, "after realigning");
     else if (row->marks & MARK_UNWRITTEN)
         text_add(text, "not yet written");
+    else if (slot->variable && is_in_shadow_space(&row->band->frame, slot))
+        text_add(text, "shadow space");
     else if (slot->kind == SLOT_LOCAL && slot->variable &&
              slot->variable->flags & VARIABLE_PARAMETER)
         text_add(text, "a copy");

@@ -98,13 +98,6 @@ static void add_brief_value(struct text *text, const struct frame *frame, const 
     }
 }
 
-static bool is_in_shadow_space(const struct frame *frame, const struct slot *slot)
-{
-    const struct call *call = frame->activation.call;
-    return call_flags(frame->moment->recording, call) & FUNCTION_MS_ABI &&
-           slot->address - call->cfa < 4 * WORD;
-}
-
 /* "xp → zip1 in .data" ends at zip1. A string keeps all its words. */
 static void drop_owner(struct text *text)
 {
