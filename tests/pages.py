@@ -36,6 +36,12 @@ def recorded(tmp_path_factory):
     return record
 
 
+def is_in_view(browser, selector, pane="html"):
+    inner, outer = browser.box(selector), browser.box(pane)
+    bottom = min(outer["bottom"], browser.run("return innerHeight"))
+    return inner["height"] > 0 and outer["top"] <= inner["top"] and inner["bottom"] <= bottom + 1
+
+
 def of_type(log, kind):
     return [record for record in log if record["type"] == kind]
 

@@ -2,7 +2,8 @@
 
 import re
 
-from pages import PHONE, PROGRAMS, browser, chromium, frames, of_type, recorded, rows  # noqa: F401
+from pages import PHONE, PROGRAMS, frames, is_in_view, of_type, rows
+from pages import browser, chromium, recorded  # noqa: F401
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 
@@ -17,12 +18,6 @@ def choice(seen, is_wanted):
 
 def focus(browser):
     return browser.run("return document.activeElement.textContent")
-
-
-def is_in_view(browser, selector, pane="html"):
-    inner, outer = browser.box(selector), browser.box(pane)
-    bottom = min(outer["bottom"], browser.run("return innerHeight"))
-    return inner["height"] > 0 and outer["top"] <= inner["top"] and inner["bottom"] <= bottom + 1
 
 
 def test_predict_mode_teaches_and_keeps_an_honest_score(browser, recorded):
@@ -56,6 +51,26 @@ def test_predict_mode_teaches_and_keeps_an_honest_score(browser, recorded):
         ActionChains(browser.driver).send_keys(typed, Keys.ENTER).perform()
         assert browser.see()["verdict"] == f"Right: esp is now {esp[4]:x}.", typed
         assert browser.text("#score") == "score 1/1"
+
+
+def test_a_long_list_of_misses_leaves_the_score_on_a_phone_s_screen(browser, recorded):
+    browser.open(recorded("swap", "-m32")[0], **PHONE)
+    browser.press("p", *["=5" + Keys.ENTER * 2] * 20, Keys.ESCAPE, Keys.END)
+    assert browser.text("#result").startswith("You got 0 of 20 right")
+    assert is_in_view(browser, "#result") and is_in_view(browser, "[data-key=P]")
+    assert browser.box("#controls")["top"] > browser.box("#instructions")["bottom"]
+
+
+def test_a_tablet_keeps_each_number_on_one_line(browser, recorded):
+    browser.open(recorded("recursion", "-m64")[0], "#moment", width=1000)
+    lines = browser.run("""
+        return [...document.querySelectorAll('.saved-register .value')].map(({firstChild}) => {
+            const range = new Range();
+            range.setStart(firstChild, 0);
+            range.setEnd(firstChild, firstChild.data.split(' ')[0].length);
+            return range.getClientRects().length;
+        })""")
+    assert lines == [1] * 5
 
 
 def test_play_turns_into_pause_and_stops_at_a_question(browser, recorded):

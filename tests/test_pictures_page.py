@@ -160,7 +160,8 @@ def test_a_slot_leads_to_its_last_writer_and_back(browser, recorded):
     path, log = recorded("overflow", "-m32")
     browser.open(path)
     smashed = browser.press("x")
-    assert smashed["message"] == "! saved-register-overwritten ! return-address-overwritten"
+    assert smashed["message"] == (f"! Step {smashed['n'] - 1}: out-of-bounds, "
+                                  "saved-register-overwritten, return-address-overwritten")
     assert "damaged" in rows(smashed, "return address")[-1]["classes"]
     assert all(each["message"] in browser.text("#findings") for each in of_type(log, "finding"))
     assert f"return-address-overwritten (step {smashed['n'] - 1})" in browser.text("#findings")
@@ -178,7 +179,9 @@ def test_a_slot_leads_to_its_last_writer_and_back(browser, recorded):
     browser.driver.back()
     browser.driver.back()
     browser.wait(lambda: browser.see()["n"] == smashed["n"])
-    assert browser.click("#findings li:last-child button")["instruction"] == "ret"
+    crash = browser.click("#findings li:last-child button")
+    assert crash["instruction"] == "ret" and crash["message"].endswith("fault")
+    assert "Step" not in crash["message"]
     browser.press(Keys.END)
     assert "where nothing is mapped" in browser.text("#findings .current")
 

@@ -10,15 +10,17 @@ import pytest
 from course_site import SITE, site, take_a_lesson  # noqa: F401
 from harness import BUILD, ROOT, framewalk, write
 from lessons import PAGES, TRANSCRIPT
-from pages import PHONE, browser, chromium  # noqa: F401
+from pages import PHONE, browser, chromium, is_in_view  # noqa: F401
 from selenium.webdriver.common.keys import Keys
 
 LABS = [line.split()[:3:2] for line in (ROOT / "labs/course.txt").read_text().splitlines()
         if line[:1].isalpha()]
 LAB_PAGES = [name + (f"-{bits}" if i else "") for name, sizes in LABS
              for i, bits in enumerate(sizes.split(","))]
-SUBJECTS = {"nested": "trampoline", "trap-frame": "[er]ip", "signal-frame": "saved [er]ip",
-            "context-switch": r"void \*count_sp", "sysv64": "rdi", "alloca": "alloca space"}
+SUBJECTS = [("nested", "trampoline"), ("nested", "(arg )?int k"), ("trap-frame", "[er]ip"),
+            ("signal-frame", "saved [er]ip"), ("context-switch", r"void \*count_sp"),
+            ("context-switch", "int n"), ("two-threads", "struct job high"), ("sysv64", "rdi"),
+            ("win64", "shadow space"), ("alloca", "alloca space")]
 
 
 def read(name):
@@ -75,6 +77,7 @@ def test_a_lesson_keeps_its_transcripts_and_has_a_lab_and_an_exercise():
         assert any(link.endswith("#moment") for link in links(markup)), page.name
         assert "<form class='check'>" in markup, f"{page.name} has no check; see docs/site.md"
         typed = re.search(r"<data value='(.*?)'>", markup)
+        assert typed or len(re.findall("value='yes'", markup)) == 1, page.name
         if typed:
             assert typed[1] in markdown.partition("<summary>Answer")[2].partition("<!--")[0]
 
@@ -101,7 +104,7 @@ def test_every_diagram_fits_a_slide_at_14_points():
         assert width * 9 == height * 16, name
         assert min(int(text.get("font-size")) for text in texts) * 960 >= 14 * width, name
         assert not any(re.search(r":\d+\s+[{}]$", text.text or "") for text in texts), name
-        for lab, subject in SUBJECTS.items():
+        for lab, subject in SUBJECTS:
             if name.startswith(lab):
                 assert any(re.fullmatch(subject, text.text or "") for text in texts), name
 
@@ -118,6 +121,33 @@ def test_a_lab_with_both_word_sizes_says_whose_registers_it_names():
 def test_a_student_takes_a_lesson(browser, screen):
     browser.load("about:blank", **screen)
     take_a_lesson(browser, SITE.as_uri())
+
+
+@pytest.mark.parametrize("lesson, index, line, subject, words", [
+    ("02-sections", 0, "}", "[aria-label='.rodata'] .row", "constant"),
+    ("12-dangling", 0, "*kept", ".row.dead", "1234"),
+    ("13-overflow", 0, "scanf", ".damaged.return-address", "BBBB"),
+    ("21-trap-frame", 0, "int $0x80", ".row.trap", "ring 3"),
+    ("21-trap-frame", 1, "syscall", ".row.trap", "ring 3"),
+    ("23-context-switch", 0, "printf", ".running .row.local", "round"),
+    ("23-context-switch", 1, "mov %edx, %esp", ".running .row.top", "saved edi"),
+    ("25-heap-blocks", 1, "printf", ".running .row.local", "head"),
+])
+def test_a_live_lab_opens_with_its_subject_on_a_phone_s_screen(browser, lesson, index, line,
+                                                               subject, words):
+    path = [link for link in links(read(lesson)) if link.endswith("#moment")][index]
+    seen = browser.open(SITE / path.removesuffix("#moment"), "#moment", **PHONE)
+    assert line in " ".join(seen["source"].split())
+    assert words in browser.text(subject) and is_in_view(browser, subject, "#stack-view")
+    if seen["message"]:
+        assert is_in_view(browser, "#findings .current strong", "#findings")
+
+
+def test_a_phone_has_room_for_all_of_a_labs_links(browser):
+    browser.open(SITE / "nested-descriptor.html", **PHONE)
+    assert browser.box("#links [rel=next]")["right"] <= PHONE["width"]
+    browser.hit("#links [rel=prev]")
+    browser.wait(lambda: browser.driver.current_url.partition("#")[0].endswith("nested-chain.html"))
 
 
 def test_an_exercise_is_tried_in_its_own_run_and_takes_a_typed_answer(browser):

@@ -1,7 +1,7 @@
 /* Making elements. A string only ever becomes a text node, so a program's text stays text.
  *
  * The page's scripts are joined into one module, in the order that page.c gives. */
-/* exported byId, buttonOf, element, reveal, fill */
+/* exported byId, buttonOf, element, reveal, revealFromTop, fill */
 
 function byId(id) {
   return document.getElementById(id);
@@ -29,6 +29,12 @@ function reveal(pane, child, margin) {
     pane.scrollTop += above;
   else if (below > 0)
     pane.scrollTop += below;
+}
+
+/* Scrolls its pane so that `child` starts `margin` below the top, or as near to that as it can. */
+function revealFromTop(child, margin) {
+  const pane = child.closest('.scrolls');
+  pane.scrollTop += child.getBoundingClientRect().top - margin - pane.getBoundingClientRect().top;
 }
 
 /* Gives `parent` a child for each item. A child whose item is as before stays, so that the browser

@@ -35,7 +35,8 @@ function bandNode({remark, name, isApart}) {
   return node;
 }
 
-function fillBand(node, {name, details, rows}, inOrder) {
+function fillBand(node, {name, details, rows, isRunning}, inOrder) {
+  node.classList.toggle('running', isRunning);
   fill(node.firstChild, [name, ...details], (text, i) => element(i ? 'small' : 'strong', '', text));
   fill(node.lastChild, inOrder(rows), rowNode);
   return inOrder([...node.lastChild.children]);

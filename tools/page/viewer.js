@@ -1,6 +1,6 @@
 /* What the page shows now, and the ways to change that. */
-/* global byId, buttonOf, reveal, drawArrows, showStack, showDetail, showCode, showRegisters,
-   showOutput, showChain, showQuiz, showHeap, drawBridges */
+/* global byId, buttonOf, reveal, revealFromTop, drawArrows, showStack, showDetail, showCode,
+   showRegisters, showOutput, showChain, showQuiz, showHeap, drawBridges */
 /* exported Viewer */
 
 const LINK_DELAY = 120; /* milliseconds; browsers refuse to change the address at a key's pace */
@@ -44,7 +44,7 @@ class Viewer {
     [...byId('findings').children].forEach(
         (item, index) => item.firstChild.classList.toggle('current', findings.includes(index)));
     const current = byId('findings').querySelector('.current');
-    if (current) reveal(byId('findings'), current, byId('findings').clientHeight);
+    if (current) revealFromTop(current, 0);
   }
 
   showSelection() {
@@ -67,12 +67,17 @@ class Viewer {
 
   /* As much of the running call's frame as fits, and before all else what the step changed. */
   revealFrame() {
-    const frames = byId('bands').querySelectorAll('.band:not(.apart)');
-    const frame = frames[this.view.isFlipped ? 0 : frames.length - 1];
-    for (const node
-             of [frame, this.rowWith('top')?.node, this.rowWith('changed')?.node,
-                 this.rowWith('damaged')?.node])
+    const frame = byId('bands').querySelector('.running');
+    const damaged = frame?.querySelector('.damaged') || this.rowWith('damaged')?.node;
+    for (const node of [frame, this.rowWith('top')?.node, this.rowWith('changed')?.node, damaged])
       if (node) reveal(node.closest('.scrolls'), node, node === frame ? 60 : 24);
+  }
+
+  /* What the diagram is about may lie below the frames. */
+  revealSubject() {
+    const subject = this.saying.findings.length ? 'dead' : this.view.hasGlobals ? 'global' : 'trap';
+    const row = this.rows.findLast(({kind}) => kind === subject);
+    if (row) revealFromTop(row.node.closest('.band'), 40);
   }
 
   show() {
@@ -99,13 +104,22 @@ class Viewer {
     history.replaceState(null, '', `#step=${this.step}`);
   }
 
+  /* They stand beside the next instruction's sentence, so those of the last one say so. */
+  findingNames() {
+    const here = this.run.findings.filter(({step}) => step === this.step);
+    const list = (opening, wanted) => {
+      const kinds = here.filter(({isPast}) => isPast === wanted).map(({kind}) => kind);
+      return kinds.length ? [opening + kinds.join(', ')] : [];
+    };
+    return [...list('! ', false), ...list(`! Step ${this.step - 1}: `, true)].join(' ');
+  }
+
   /* A step outside the page leads to the nearest one inside. */
   goTo(n, message) {
     const arrival = this.ask('go_to', Math.min(n, this.run.last + 1));
-    const kinds = this.run.findings.filter(({step}) => step === n).map(({kind}) => `! ${kind}`);
     this.step = arrival.step;
     byId('guess').value = '';
-    this.say(message || arrival.message || kinds.join(' '));
+    this.say(message || arrival.message || this.findingNames());
     this.show();
     clearTimeout(this.linkTimer);
     this.linkTimer = setTimeout(() => this.updateLink(), LINK_DELAY);
@@ -121,14 +135,16 @@ class Viewer {
 
   followLink() {
     const match = /[#&]step=(\d+)/.exec(location.hash);
-    if (location.hash === '#moment')
+    if (location.hash === '#moment') {
       this.goTo(this.run.moment);
-    else if (match)
+      this.revealSubject();
+    } else if (match) {
       this.goTo(Number(match[1]));
-    else
+    } else {
       this.goTo(
           this.run.opening,
           location.hash && 'The link names no step. One that does ends in #step=40.');
+    }
   }
 
   /* Takes the engine's answer to a move. */

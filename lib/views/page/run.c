@@ -53,6 +53,7 @@ static void put_finding(const struct recording *recording, const struct finding 
     else
         put_number("step", finding_moment(finding));
     put_words("remarks");
+    put_flag("isPast", finding_moment(finding) != finding->step);
     finding_message(words, recording, finding, intel);
     put_words("message");
     put_close('}');

@@ -68,6 +68,7 @@ static void put_band(const struct band *band, bool intel)
     put_open(NULL, '{');
     put_flag("isRemark", band->kind == BAND_REMARK);
     put_flag("isApart", band->kind != BAND_FRAME);
+    put_flag("isRunning", band->kind == BAND_FRAME && frame_is_running(&band->frame));
     band_name(words, band);
     put_words("name");
     put_open("details", '[');
