@@ -181,7 +181,7 @@ static void a_finding_names_the_culprit_the_slot_and_the_value(void **state)
 {
     (void)state;
     const struct recording *recording = real_recording("overflow");
-    const struct finding *finding = &recording->findings.list[1];
+    const struct finding *finding = &recording->findings.list[2];
     assert_int_equal(finding->kind, FINDING_RETURN_ADDRESS_OVERWRITTEN);
     finding_message(fresh_text(), recording, finding, false);
     assert_says("scanf, entered by");
