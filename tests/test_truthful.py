@@ -30,6 +30,24 @@ def test_newer_instructions_run_or_are_named(tmp_path, bits):
     assert "instruction set AVX-512" in finding["message"] and "-march=native" in finding["message"]
 
 
+def test_blsi_carries_unless_its_result_is_zero(tmp_path, bits):
+    source = write(tmp_path / "a.s", ".globl main\nmain: xor %eax, %eax; mov $12, %ecx\n"
+                   "blsi %ecx, %edx; adc %eax, %eax; xor %ecx, %ecx\n"
+                   "blsi %ecx, %edx; adc %eax, %eax; ret\n")
+    assert framewalk("run", source, bits, "--show", "summary").returncode == 0b10
+
+
+def test_the_precision_of_fsin_is_told(tmp_path, bits):
+    source = write(tmp_path / "a.s", ".globl main\nmain: fld1; fsin; fstp %st; ret\n")
+    assert "only the precision of a double" in log_of(source, bits, "--show", "summary")
+
+
+def test_syscall_in_a_32_bit_program(tmp_path):
+    source = write(tmp_path / "a.s", ".globl _start\n_start: mov $60, %eax; syscall\n")
+    (finding,) = of_type(records(source, "-m32", "--show", "summary"), "finding")
+    assert "is for 64-bit programs" in finding["message"] and "-m64" in finding["message"]
+
+
 def test_a_handler_leaves_the_upper_halves_of_avx_alone(tmp_path, bits):
     source = write(tmp_path / "a.c", """#include <signal.h>
         void handle(int n) { asm("vzeroall"); }
@@ -53,6 +71,12 @@ def test_the_trap_flag_is_hidden_and_printf_takes_only_its_arguments(tmp_path, b
     assert log.count("outgoing for printf") == {"-m32": 2, "-m64": 0}[bits]
 
 
+def test_a_push_that_outlasts_an_unknown_function_is_no_argument(tmp_path):
+    source = write(tmp_path / "a.s", ".globl main\nmain: push $7; push $8; push $0\n"
+                   "call sched_getscheduler\nadd $4, %esp\nsub $4, %esp; add $12, %esp; ret\n")
+    assert log_of(source, "-m32", "--at", "a.s:3").count("outgoing for sched_getscheduler") == 1
+
+
 @pytest.mark.parametrize("code, last", [
     ("mov $60, %eax\nmov $9, %edi", "mov $0x9,%edi"), ("xor %eax, %eax; jmp 1f\nnop\n1:", "nop"),
     ("nop\ncall f\n.section .init,\"ax\"\n.section .text.unlikely\nf: xor %eax, %eax; ret", "call"),
@@ -68,6 +92,17 @@ def test_main_without_ret_is_told_even_if_it_gets_home(tmp_path, bits):
     source = write(tmp_path / "a.s", ".globl main\n.balign 4\nmain: nop; nop\nxor %eax, %eax\n")
     (note,) = of_type(records(source, bits, "--show", "summary"), "note")
     assert "ran past its last instruction" in note["message"] and "no ret" in note["message"]
+
+
+@pytest.mark.parametrize("last", ["mov $1, %eax", "call leaf", "call getpid"])
+def test_a_function_runs_into_its_neighbour(tmp_path, bits, last):
+    source = write(tmp_path / "a.s", f".globl main\nleaf: ret\nfirst: {last}\n"
+                   "second: mov $5, %eax; ret\nmain: call second; call first; ret\n")
+    found = records(source, bits, "--show", "summary", "--ignore", "stack-misaligned")
+    (note,) = of_type(found, "note")
+    assert note["message"].startswith(f"first ran past its last instruction, `{last.split()[0]}")
+    assert "went on into second" in note["message"]
+    assert not of_type(found, "finding") and found[-1]["code"] == 5
 
 
 def test_ret_from_the_entry_point(tmp_path, bits):
@@ -99,6 +134,7 @@ def test_arrays_recursion_and_padding(tmp_path, bits):
     source = write(tmp_path / "a.c", """int down(int n) { return n ? down(n - 1) : 0; }
         int main(void) {
             char small[2][3] = {{0, 5, 6}, {1, -2, 3}}, text[8] = "hi", empty[4] = "";
+            signed char marks[3] = {72, 105, 0};
             for (int n = 2; n < 3; n++) {
                 int grid[n][n + 1];
                 for (int i = 0; i < 6; i++) grid[i / 3][i % 3] = i;
@@ -107,7 +143,8 @@ def test_arrays_recursion_and_padding(tmp_path, bits):
         }""")
     log = log_of(source, bits)
     for words in ("{{0, 5, 6}, {1, -2, 3}}", 'text[8] = "hi"', 'empty[4] = ""', "grid[1][1]",
-                  "int grid[2][3] = {{0, 1, 2}, {3,", "-> down's frame at depth 2"):
+                  "int grid[2][3] = {{0, 1, 2}, {3,", "-> down's frame at depth 2",
+                  "marks[3] = {72 'H', 105 'i', 0 "):
         assert words in log
     for stack in of_type(records(source, bits), "stack"):
         for frame in stack["frames"]:
