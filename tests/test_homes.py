@@ -1,5 +1,6 @@
 """The kernel and the command explain a run with the same code, and so in the same bytes."""
 
+import re
 import subprocess
 
 import pytest
@@ -24,7 +25,9 @@ def test_the_kernels_serial_log_is_the_commands(bits, tmp_path):
          "-append", "exit"], stdin=subprocess.DEVNULL, capture_output=True)
     command = framewalk("run", *labs_for(bits), bits)
     assert command.stdout.count("\nEnd: ") == len(labs_for(bits))
-    assert by_hand.stdout.decode().replace("\r\n", "\n") == command.stdout
+    # Only a PC of the user's is worth describing.
+    log, count = re.subn("\nPC: .*\n", "", by_hand.stdout.decode().replace("\r\n", "\n"))
+    assert (log, count) == (command.stdout, 1)
     assert by_hand.returncode == (2 * command.returncode + 1) % 256
 
 

@@ -147,8 +147,8 @@ def test_folded_frames_are_counted(tmp_path, depth):
 
 def test_a_frame_without_slots_says_so(tmp_path):
     source = tmp_path / "bare.s"
-    source.write_text(".globl _start\n_start: mov $1, %eax\n xor %ebx, %ebx\n int $0x80\n")
-    assert "nothing on the stack" in Diagram(tmp_path, source, "-nostdlib").words
+    source.write_text(".globl main\nmain: push $stray; ret\n.type stray, @function\nstray: ud2\n")
+    assert "nothing on the stack" in Diagram(tmp_path, source).words
 
 
 def test_a_programs_text_stays_text(tmp_path):

@@ -371,11 +371,12 @@ def test_a_heading_gives_the_line_and_arrows_are_all_alike():
         assert "saved ebp → main's frame" in stepper.text and "->" not in stepper.text
 
 
-def test_three_findings_at_once_leave_room_for_the_rest(bits):
+def test_four_findings_at_once_leave_room_for_the_rest(bits):
     with Stepper("canary", bits) as stepper:
         stepper.press("x")
-        assert stepper.words.count("scanf, entered by") == 1
-        assert "! ... overwrote ask's return address" in stepper.words
+        assert stepper.words.count("isoc99_scanf@plt>` at ask") == 1
+        assert re.search(r"! It overwrote ask's return address, which was \w+ \(main\+",
+                         stepper.words)
         assert stepper.rows[-2].startswith(" ► ") and re.search("◄.*[er]sp", stepper.text)
 
 

@@ -31,7 +31,8 @@ def test_the_frame_holds_the_registers_of_that_step(bits):
         expected = {name: number(value) for name, value in step["regs"].items()}
         expected[pc] = number(run.after(step)["pc"])
         if run.word == 8:
-            expected["rflags"] = expected["r11"] = expected.pop("eflags")
+            expected["rflags"] = expected.pop("eflags")
+            expected["r11"] = expected["rflags"] & ~0x100  # the program gets no trap flag
             expected["rcx"] = expected[pc]
         assert {name: saved[name] for name in expected} == expected
         assert (saved["cs"] & 3, saved["ss"] & 3, saved["error code"]) == (3, 3, 0)

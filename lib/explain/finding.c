@@ -7,24 +7,36 @@
 
 #define CULPRIT_RANGE 100000u /* steps to look back for the instruction that changed a register */
 
-static void explain_overwrite(const struct account *account)
+static void add_overwritten_slot(const struct account *account)
 {
     const struct finding *finding = account->finding;
     struct text *text = account->text;
-    add_culprit(account, true);
     text_printf(text, " overwrote %s's ", account->owner);
     if (finding->kind == FINDING_SAVED_REGISTER_OVERWRITTEN)
         text_printf(text, "saved %s", register_name(finding->reg));
     else
         text_add(text, finding->kind == FINDING_CANARY_OVERWRITTEN ? "canary" : "return address");
-    text_printf(text, " at 0x%" PRIxWORD " with ", finding->address);
-    add_suspect_word(text, finding->actual);
-    text_printf(text, ". It was 0x%" PRIxWORD, finding->expected);
+}
+
+static void add_old_value(const struct account *account)
+{
+    const struct finding *finding = account->finding;
+    text_printf(account->text, " was 0x%" PRIxWORD, finding->expected);
     TEXT(name, 200);
     if (finding->kind == FINDING_RETURN_ADDRESS_OVERWRITTEN &&
         add_code_name(name, account->recording, finding->expected, true))
-        text_printf(text, " (%s)", name->string);
-    text_add_char(text, '.');
+        text_printf(account->text, " (%s)", name->string);
+    text_add_char(account->text, '.');
+}
+
+static void explain_overwrite(const struct account *account)
+{
+    add_culprit(account, true);
+    add_overwritten_slot(account);
+    text_printf(account->text, " at 0x%" PRIxWORD " with ", account->finding->address);
+    add_suspect_word(account->text, account->finding->actual);
+    text_add(account->text, ". It");
+    add_old_value(account);
 }
 
 /* The last step before the finding that changed its register; NO_STEP if none is near. */
@@ -112,6 +124,18 @@ static void explain_crash(const struct account *account)
     explain_fault(account);
     if (!faulted_running_away(account->recording))
         add_pointer_origin(account);
+}
+
+void further_overwrite(struct text *text, const struct recording *recording,
+                       const struct finding *finding)
+{
+    TEXT(owner, 200);
+    add_call_name(owner, recording, recording_call(recording, finding->call));
+    struct account account = {text, recording, finding, .owner = owner->string};
+    text_add(text, "It");
+    add_overwritten_slot(&account);
+    text_add(text, ", which");
+    add_old_value(&account);
 }
 
 void finding_message(struct text *text, const struct recording *recording,

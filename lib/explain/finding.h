@@ -7,6 +7,11 @@
 void finding_message(struct text *text, const struct recording *recording,
                      const struct finding *finding, bool intel);
 
+/* The short form, for one that follows a finding of the same step: "It overwrote ask's canary,
+ * which was 0x17be000." */
+void further_overwrite(struct text *text, const struct recording *recording,
+                       const struct finding *finding);
+
 /* "The program called fork, which framewalk does not support: it got ENOSYS." */
 void refusal_message(struct text *text, const struct refusal *refusal);
 

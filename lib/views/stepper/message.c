@@ -17,34 +17,22 @@ static void end_paragraph(struct pen *pen, uint8_t style)
     text_truncate(paragraph, 0);
 }
 
-/* How many bytes of whole clauses two messages begin with alike. */
-static size_t shared_clauses(const char *one, const char *other)
-{
-    size_t shared = 0;
-    for (size_t i = 0; one[i] && one[i] == other[i]; i++)
-        if (one[i] == ',' && one[i + 1] == ' ')
-            shared = i + 2;
-    return shared;
-}
-
 /* One overflow often gives several findings at once. Only the first has to say who did it. */
 static void draw_findings(struct pen *pen, const struct viewer *viewer)
 {
     const struct recording *recording = viewer->now.recording;
-    TEXT(earlier, 256);
-    TEXT(message, sizeof paragraph_buffer);
+    uint32_t told = NO_STEP;
     for (uint32_t i = 0; i < recording->findings.count; i++) {
         const struct finding *finding = &recording->findings.list[i];
         if (!finding_belongs(recording, finding, viewer->now.step))
             continue;
-        finding_message(message, recording, finding, viewer->intel);
-        size_t shared =
-            is_overwrite(finding->kind) ? shared_clauses(message->string, earlier->string) : 0;
-        text_printf(paragraph, "! %s%s", shared ? "... " : "", message->string + shared);
+        text_add(paragraph, "! ");
+        if (finding->step == told && is_overwrite(finding->kind))
+            further_overwrite(paragraph, recording, finding);
+        else
+            finding_message(paragraph, recording, finding, viewer->intel);
         end_paragraph(pen, STYLE_BAD);
-        text_truncate(earlier, 0);
-        text_add(earlier, message->string);
-        text_truncate(message, 0);
+        told = finding->step;
     }
 }
 
