@@ -148,7 +148,7 @@ def test_folded_frames_are_counted(tmp_path, depth):
 def test_a_frame_without_slots_says_so(tmp_path):
     source = tmp_path / "bare.s"
     source.write_text(".globl main\nmain: push $stray; ret\n.type stray, @function\nstray: ud2\n")
-    assert "nothing on the stack" in Diagram(tmp_path, source).words
+    assert "nothing on the stack" in Diagram(tmp_path, source, "--at", "2").words
 
 
 def test_a_programs_text_stays_text(tmp_path):

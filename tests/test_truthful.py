@@ -1,5 +1,7 @@
 """Homework that is easily explained wrongly."""
 
+import re
+
 import pytest
 
 from harness import framewalk, printed, records, write
@@ -149,6 +151,13 @@ def test_arrays_recursion_and_padding(tmp_path, bits):
     for stack in of_type(records(source, bits), "stack"):
         for frame in stack["frames"]:
             assert "padding padding" not in " ".join(slot["kind"] for slot in frame["slots"])
+
+
+def test_a_run_of_elements_is_not_counted_beyond_what_was_read(tmp_path):
+    source = write(tmp_path / "a.c", "int few[20] = {1}, many[9000] = {1};\nint main(void) {}\n")
+    log = log_of(source)
+    assert "few[20] = {1, 0 <repeats 19 times>}" in log
+    assert re.search(r"many\[9000\] = {1, 0 <repeats \d+\+ times>, \.\.\.}", log)
 
 
 def test_a_frame_is_drawn_before_its_loop_of_pops(tmp_path, bits):

@@ -227,8 +227,9 @@ static void print_array(struct printer *printer, const struct map_type *type, co
                         element_type->kind == TYPE_CHAR ? (int8_t)*element : *element);
         else
             print(printer, type->element, element, stride);
+        bool may_go_on = repeats == readable && i + repeats < count;
         if (repeats > REPEAT_LIMIT)
-            text_printf(printer->text, " <repeats %u times>", repeats);
+            text_printf(printer->text, " <repeats %u%s times>", repeats, may_go_on ? "+" : "");
         else
             repeats = 1;
     }
