@@ -1,16 +1,10 @@
-/* What C++ adds to debug entries: scopes, the library's headers, and classes that cannot be copied
- * byte for byte. */
+/* What C++ adds to debug entries: scopes, and classes that cannot be copied byte for byte. */
 #include "tools/map/debug.h"
 #include "tools/map/demangle.h"
 
 #include <string.h>
 
 enum { MOST_PARTS = 4096 }; /* looked at for one class: a damaged file may have cycles */
-
-const char *die_scope(const struct debug *debug, Dwarf_Die *die)
-{
-    return g_hash_table_lookup(debug->scopes, die->addr);
-}
 
 char *die_qualified_name(const struct debug *debug, Dwarf_Die *die)
 {
@@ -30,30 +24,6 @@ uint32_t function_name_of(const struct debug *debug, Dwarf_Die *function)
         return tables_string(debug->tables, dwarf_diename(function));
     g_autofree char *name = symbol ? demangle(symbol) : die_qualified_name(debug, &declared);
     return tables_string(debug->tables, name);
-}
-
-bool die_is_in_system_header(Dwarf_Die *die)
-{
-    const char *file = dwarf_decl_file(die);
-    return file &&
-           (strstr(file, "/include/c++/") || g_str_has_prefix(file, "/usr/include/") ||
-            g_str_has_prefix(file, "/usr/local/include/") || g_str_has_prefix(file, "/usr/lib/"));
-}
-
-bool die_is_class(Dwarf_Die *die)
-{
-    int tag = dwarf_tag(die);
-    return tag == DW_TAG_class_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
-}
-
-bool die_is_field(Dwarf_Die *die)
-{
-    return dwarf_tag(die) == DW_TAG_member && !die_flag(die, DW_AT_declaration);
-}
-
-bool die_plain_type(Dwarf_Die *die, Dwarf_Die *type)
-{
-    return die_follow(die, DW_AT_type, type) && !dwarf_peel_type(type, type);
 }
 
 /* Whether its only parameter, after `this`, is a reference to the class. */

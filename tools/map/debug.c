@@ -4,49 +4,9 @@
 
 #include <stdio.h>
 
-bool die_follow(Dwarf_Die *die, unsigned attribute, Dwarf_Die *result)
+const char *die_scope(const struct debug *debug, Dwarf_Die *die)
 {
-    Dwarf_Attribute value;
-    return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &value), result);
-}
-
-bool die_number(Dwarf_Die *die, unsigned attribute, Dwarf_Word *result)
-{
-    Dwarf_Attribute value;
-    return !dwarf_formudata(dwarf_attr_integrate(die, attribute, &value), result);
-}
-
-bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count)
-{
-    if (die_number(subrange, DW_AT_count, count))
-        return true;
-    if (!die_number(subrange, DW_AT_upper_bound, count))
-        return false;
-    ++*count;
-    return true;
-}
-
-bool die_flag(Dwarf_Die *die, unsigned attribute)
-{
-    Dwarf_Attribute value;
-    bool flag;
-    return !dwarf_formflag(dwarf_attr_integrate(die, attribute, &value), &flag) && flag;
-}
-
-Dwarf_Die die_origin(Dwarf_Die *die)
-{
-    Dwarf_Die origin = *die, next;
-    for (unsigned depth = 0;
-         depth < DEEPEST_NESTING && die_follow(&origin, DW_AT_abstract_origin, &next); depth++)
-        origin = next;
-    return origin;
-}
-
-/* Of a function's several ranges, compilers list the one with the entry point first. */
-uint32_t die_entry_place(const struct image *image, Dwarf_Die *die)
-{
-    Dwarf_Addr base, low, high;
-    return dwarf_ranges(die, 0, &base, &low, &high) > 0 ? image_place(image, low) : MAP_NONE;
+    return g_hash_table_lookup(debug->scopes, die->addr);
 }
 
 /* A lambda has no file of its own. */

@@ -3,15 +3,7 @@
 #pragma once
 
 #include "tools/map/code.h"
-
-#include <dwarf.h>
-
-/* No C program nests types or blocks this deeply; a damaged file may do so without end. */
-enum { DEEPEST_NESTING = 200 };
-
-#define FOR_EACH_CHILD(child, parent)                                                              \
-    for (Dwarf_Die child, *more_##child = dwarf_child(parent, &(child)) ? NULL : &(child);         \
-         more_##child; more_##child = dwarf_siblingof(&(child), &(child)) ? NULL : &(child))
+#include "tools/map/die.h"
 
 /* An entry that describes a function's code or a variable, and the function around it. */
 struct entry {
@@ -49,21 +41,10 @@ struct subject {
 void debug_open(struct debug *debug, const struct code *code, struct tables *tables);
 void debug_close(struct debug *debug);
 uint32_t debug_function_of(const struct debug *debug, const void *entry); /* or MAP_NONE */
-/* These three look through abstract origins and specifications. */
-bool die_follow(Dwarf_Die *die, unsigned attribute, Dwarf_Die *result);
-bool die_number(Dwarf_Die *die, unsigned attribute, Dwarf_Word *result);
-bool die_flag(Dwarf_Die *die, unsigned attribute);
-Dwarf_Die die_origin(Dwarf_Die *die); /* the entry that declares it, which may be itself */
-uint32_t die_entry_place(const struct image *image, Dwarf_Die *die);
-bool subrange_count(Dwarf_Die *subrange, Dwarf_Word *count);
+const char *die_scope(const struct debug *debug, Dwarf_Die *die); /* "std::"; NULL unless C++ */
 
 /* classes.c */
-const char *die_scope(const struct debug *debug, Dwarf_Die *die);    /* "std::"; NULL unless C++ */
-char *die_qualified_name(const struct debug *debug, Dwarf_Die *die); /* to be freed */
-bool die_is_in_system_header(Dwarf_Die *die);
-bool die_is_class(Dwarf_Die *die);                    /* or a struct or union */
-bool die_is_field(Dwarf_Die *die);                    /* a member that is not static */
-bool die_plain_type(Dwarf_Die *die, Dwarf_Die *type); /* without typedefs and qualifiers */
+char *die_qualified_name(const struct debug *debug, Dwarf_Die *die);       /* to be freed */
 uint32_t function_name_of(const struct debug *debug, Dwarf_Die *function); /* a string of the map */
 uint32_t class_flags(const struct debug *debug, Dwarf_Die *class);
 
