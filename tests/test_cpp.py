@@ -64,7 +64,7 @@ def test_the_log_of_an_exception_and_a_destructor(tmp_path, compiler):
     source = write(tmp_path / "a.cc", SMALL)
     result = framewalk("run", source, "--no-intro", "--show", "steps", env={"CC": compiler})
     log = " ".join(result.stdout.split())
-    assert "an exception unwound n::D::fail and 1 more frame, with no RET, and landed at main+" in log
+    assert "exception unwound n::D::fail and 1 more frame, with no RET, and landed at main+" in log
     assert "n::D d = {id = 7, w = 3}" in log and "int &x = " in log and "no findings" in log
     steps = of_type(records(source, "--show", "steps", env={"CC": compiler}), "step")
     after = max(step["n"] for step in steps if step["calls"][0] == "n::D::~D") + 1

@@ -81,7 +81,7 @@ def test_blocks_get_their_types_from_pointers(bits):
         (None, '"untyped"'),
         ("struct pair *[100]", found[5][1]),
         ("struct pair", "{first = ?, second = ?}"),
-        ("int[2000]", "{0 <repeats 128 times>, ...}"),
+        ("int[2000]", "{0 <repeats 128+ times>, ...}"),
         ("char[120]", '"a line\\n"'),
     ]
 

@@ -2,8 +2,7 @@
 
 #include "kernel/process/signals.h"
 #include "kernel/process/timing.h"
-
-#include <string.h>
+#include "lib/base/bytes.h"
 
 #define SHORTEST_INTERVAL (1000ull * MICROSECOND) /* leaves time for more than the handler */
 

@@ -3,8 +3,7 @@
 #include "kernel/drivers/clock.h"
 #include "kernel/process/scheduler.h"
 #include "kernel/process/timing.h"
-
-#include <string.h>
+#include "lib/base/bytes.h"
 
 #define LONGEST_SPIN 64u /* instructions */
 #define PATIENCE     (TICK_HZ / 2)

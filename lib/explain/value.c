@@ -412,8 +412,9 @@ void add_value_since(struct text *text, const struct moment *moment, uint32_t bi
         type, size);
 }
 
-void add_whole_value(struct text *text, const struct moment *moment, uint32_t type, bool is_array,
-                     word_t address, uint32_t size, struct value_room *room)
+__attribute__((nonnull)) void add_whole_value(struct text *text, const struct moment *moment,
+                                              uint32_t type, bool is_array, word_t address,
+                                              uint32_t size, struct value_room *room)
 {
     uint32_t read = MIN(size, sizeof room->bytes);
     history_read(&moment->recording->history, moment->step, address, room->bytes, read);

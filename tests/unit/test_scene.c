@@ -142,7 +142,7 @@ static unsigned shown_depths(const struct moment *moment, uint32_t *depths, unsi
 static void any_other_deep_stack_keeps_both_ends_within_the_budget(void **state)
 {
     (void)state;
-    uint32_t depths[MOST_BUDGET];
+    uint32_t depths[MOST_BUDGET] = {0};
     const struct moment *deepest = look_at("folds", "five_end");
     assert_int_equal(shown_depths(deepest, depths, 48), 48);
     assert_int_equal(depths[47], 102);

@@ -31,7 +31,7 @@ bool pen_is_large;
 
 static int size_of(const struct font *font)
 {
-    return MAX(font->size, pen_is_large ? body_font.size : 0);
+    return pen_is_large ? MAX(font->size, body_font.size) : font->size;
 }
 
 int font_width(const struct font *font, int columns)
