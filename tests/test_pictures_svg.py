@@ -238,3 +238,12 @@ def test_arrows_to_one_slot_each_have_a_head_and_a_lane(tmp_path):
     arrows = groups(Diagram(tmp_path, "nested", "-m64").root.find(SVG + "g[@transform]"), "pointer")
     tips = sorted(int(re.match(r"M\d+ (\d+)", arrow[-1].get("d"))[1]) for arrow in arrows)
     assert len(tips) >= 4 and min(b - a for a, b in zip(tips, tips[1:])) >= 8
+
+
+def test_every_arrow_outside_a_string_is_a_real_one(tmp_path):
+    source = tmp_path / "a.c"
+    source.write_text(r"""int main(void) {
+        struct { char quote, *one, *two; } s = {'"', "\" -> ", " -> "};
+        return 0; }""")
+    words = Diagram(tmp_path, source, "--at", "a.c:3").words
+    assert (words.count("→ .rodata"), words.count("->")) == (2, 2)

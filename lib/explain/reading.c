@@ -14,15 +14,19 @@ static const char PLAIN_ARROW[] = " -> ";
 
 void add_with_arrows(struct text *text, const char *words)
 {
-    while (*words && *words != '"') {
-        if (*words == ' ' && strncmp(words, PLAIN_ARROW, strlen(PLAIN_ARROW)) == 0) {
+    for (bool is_quoted = false; *words;) {
+        if (!is_quoted && *words == ' ' && strncmp(words, PLAIN_ARROW, strlen(PLAIN_ARROW)) == 0) {
             text_add(text, " → ");
             words += strlen(PLAIN_ARROW);
-        } else {
-            text_add_char(text, *words++);
+            continue;
         }
+        /* The quote in \" or in the character '"' neither starts nor ends a string. */
+        if (words[1] && (*words == '\\' || (!is_quoted && *words == '\'' && words[1] == '"')))
+            text_add_char(text, *words++);
+        else if (*words == '"')
+            is_quoted = !is_quoted;
+        text_add_char(text, *words++);
     }
-    text_add(text, words);
 }
 
 /* Nothing says whether an SSE register holds a float or a double, so both readings are given. */

@@ -3,8 +3,8 @@
 
 #include "lib/explain/frame.h"
 
-/* Adds lib/explain/'s words with each "->" made a real arrow. From the first quote on they may be
- * the program's own, and stay as they are. */
+/* Adds lib/explain/'s words with each "->" made a real arrow. What stands in quotes is the
+ * program's own, and stays as it is. */
 void add_with_arrows(struct text *text, const char *words);
 
 /* What ST0 or an SSE register holds. False, and nothing added, if it is empty or all zeros. */
