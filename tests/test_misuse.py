@@ -100,3 +100,17 @@ def test_idioms_that_look_like_misuse_get_no_finding(bits, compiler, level):
     log = records(IDIOMS, "-w", bits, level, "--show", "summary", env={"CC": compiler})
     assert [record["message"] for record in log if record["type"] == "finding"] == []
     assert (log[-1]["status"], log[-1]["code"], log[-1]["complete"]) == ("exit", 0, True)
+
+
+@pytest.mark.parametrize("use, kinds", [(0, []), (1, ["uninitialized-read"])])
+def test_optimised_code_may_load_what_it_does_not_use(tmp_path, bits, use, kinds):
+    source = write(tmp_path / "a.c", f"""__attribute__((noipa)) void leave_alone(int *p) {{}}
+        int main(void) {{
+            int value, copy;
+            leave_alone(&value);
+            asm volatile("mov %1, %0" : "=r"(copy) : "m"(value));
+            return {use} && copy == 42;
+        }}""")
+    found = [each for each in records(source, bits, "-O2") if each["type"] == "finding"]
+    assert [each["kind"] for each in found] == kinds
+    assert all("`value`" in each["message"] and each["line"] == 5 for each in found)

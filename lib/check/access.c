@@ -177,20 +177,21 @@ static bool is_unwritten_scalar(struct pass *pass, word_t address, unsigned size
                variables_birth(recording, owner->call);
 }
 
-/* An optimiser may compute with garbage and throw the result away, so only named scalars are
- * checked there. Those are reported at once, even where they are only copied. */
+/* A named scalar is reported at once, even where it is only copied. An optimiser may load one that
+ * it will not need, so there it must be used too. It may also compute with garbage and throw the
+ * result away, so nothing else is checked there. */
 static SELDOM void load_unset(struct pass *pass, const struct place *place, unsigned size,
                               struct value *value)
 {
     struct extent extent;
-    if (!place->is_wrong && !value->made && value->unset == (1u << size) - 1 &&
-        value->spoiled == SPOILED_NOTHING &&
-        is_unwritten_scalar(pass, place->address, size, &extent)) {
+    bool is_optimized = !is_plain(pass->top) && !is_handwritten(pass->top);
+    bool is_named = !place->is_wrong && !value->made && value->unset == (1u << size) - 1 &&
+                    value->spoiled == SPOILED_NOTHING &&
+                    is_unwritten_scalar(pass, place->address, size, &extent);
+    if (is_named && !is_optimized)
         report_unset_memory(pass, &place->pointer,
                             (struct reach){extent.address, extent.size, false, FOUND_PLAINLY});
-        value->unset = 0;
-    }
-    if (place->is_wrong || !(is_plain(pass->top) || is_handwritten(pass->top)))
+    if (place->is_wrong || (is_optimized ? !is_named : is_named))
         value->unset = 0;
     if (value->unset && !value->made)
         value->made = pass_stamp(pass);
