@@ -141,8 +141,9 @@ def test_arrays_of_variable_length_have_slots(bits, level):
 def test_the_words_around_such_an_array_are_named():
     assert re.search(r"bound of numbers: 6 .* address of numbers: \w+ -> numbers in fibonacci",
                      words_of(MATRIX))
-    # Here Clang says where the array is, but never how long.
-    assert "array space at numbers+24: 8" in words_of(MATRIX, "-O2", env={"CC": "clang"})
+    # Here Clang 14 says where the array is, but never how long. Clang 19 says neither.
+    assert re.search(r"(array space at numbers\+24|temporary): 8 ",
+                     words_of(MATRIX, "-O2", env={"CC": "clang"}))
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

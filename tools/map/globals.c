@@ -47,13 +47,14 @@ static bool is_vtable(const char *name)
     return g_str_has_prefix(name, "_ZTV");
 }
 
-/* Of what a C++ compiler makes, such as type information and guards, only vtables are listed. */
+/* Of what a C++ compiler makes, such as type information, guards and initialisers, only vtables are
+ * listed. */
 static bool is_reserved(const char *name)
 {
     if (is_mangled(name))
         return is_standard_symbol(name) || (!is_vtable(name) && (name[2] == 'T' || name[2] == 'G'));
     return name[0] == '.' || g_str_has_prefix(name, "DW.ref.") ||
-           g_str_has_prefix(name, "GCC_except_table") ||
+           g_str_has_prefix(name, "GCC_except_table") || g_pattern_match_simple("C.*.*", name) ||
            (name[0] == '_' && (name[1] == '_' || g_ascii_isupper(name[1])));
 }
 
