@@ -14,7 +14,7 @@ LAB_ROUNDS = 9
 # word size and an argument that reaches the limit.
 LONG_RUNS = [
     ("--show steps --json", 100_000, 1, [("calls", "-m32", 18), ("calls", "-m64", 18)]),
-    ("--show summary", 4_000_000, 3,
+    ("--show summary", 4_000_000, 7,
      [("calls", "-m32", 26), ("calls", "-m64", 26), ("stores", "-m64", 250)]),
 ]
 

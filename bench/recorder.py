@@ -22,11 +22,12 @@ GROWTH = {"calls": (15, 20), "stores": (2, 20), "depth": (2_500, 25_000), "array
 
 def print_rates(name: str, elf: Path, size: int, gdb_size: int) -> None:
     rounds = [(record(FRAMEWALK, elf, size), record(release.command(), elf, size),
-               record(FRAMEWALK, elf, size, ceiling=True)) for _ in range(RATE_ROUNDS)]
-    ours, theirs, ceiling = ([recording.rate for recording in side] for side in zip(*rounds))
-    gdb = record_with_gdb(elf, gdb_size).rate
+               record(FRAMEWALK, elf, size, ceiling=True), record_with_gdb(elf, gdb_size))
+              for _ in range(RATE_ROUNDS)]
+    ours, theirs, ceiling, gdb = ([recording.rate for recording in side] for side in zip(*rounds))
     row(name, *(f"{statistics.median(side) / 1000:,.0f}" for side in (ours, theirs, ceiling)),
-        f"{gdb / 1000:.1f}", f"{ratio(ours, ceiling):.0%}", f"{statistics.median(ours) / gdb:.0f}")
+        f"{statistics.median(gdb) / 1000:.1f}", f"{ratio(ours, ceiling):.0%}",
+        f"{ratio(ours, gdb):.0f}")
 
 
 def print_growth(name: str, elf: Path, sizes: tuple[int, int]) -> None:
