@@ -34,7 +34,7 @@
 #define GDT_ENTRIES           9
 
 #ifdef __ASSEMBLER__
-#define PHYSICAL(symbol) ((symbol)-KERNEL_BASE)
+#define PHYSICAL(symbol) (-KERNEL_BASE + (symbol))
 #else
 
 #include <stdint.h>

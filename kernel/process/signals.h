@@ -4,7 +4,7 @@
 
 #include "kernel/process/threads.h"
 
-#define SIGNAL_BIT(signal) (1ull << ((signal)-1))
+#define SIGNAL_BIT(signal) (1ull << (-1 + (signal)))
 
 enum { SIG_DFL, SIG_IGN };
 

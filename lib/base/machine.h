@@ -30,7 +30,7 @@ typedef int64_t signed_word_t;
 typedef word_t __attribute__((may_alias, aligned(1))) loose_word; /* see bytes.h */
 
 #define WORD      (WORD_BITS / 8u)
-#define WORD_MAX  ((word_t)-1)
+#define WORD_MAX  (~(word_t)0)
 #define PAGE_SIZE 4096u
 
 /* For printing a word, as in <inttypes.h>. */

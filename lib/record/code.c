@@ -27,22 +27,19 @@ enum {
     OPCODE_GROUP_5 = 0xff, /* an indirect call when the next byte's middle field is 2 */
 };
 
-#define UNKNOWN(kind)                                                                              \
-    {                                                                                              \
-        .operation = (kind), .flags = INSTRUCTION_OPAQUE | INSTRUCTION_FLOATING,                   \
-        .source = REG_NONE, .target = REG_NONE, .function = MAP_NONE,                              \
-        .transfer = {                                                                              \
-            .to = {OPERAND_NONE, 0}, .from = {OPERAND_NONE, 0}, .other = {OPERAND_NONE, 0}},       \
-    }
+#define UNKNOWN                                                                                    \
+    .flags = INSTRUCTION_OPAQUE | INSTRUCTION_FLOATING, .source = REG_NONE, .target = REG_NONE,    \
+    .function = MAP_NONE, .transfer.to.place = OPERAND_NONE, .transfer.from.place = OPERAND_NONE,  \
+    .transfer.other.place = OPERAND_NONE
 
 const struct map_instruction no_instruction = {
     .operation = OPERATION_NOTHING, .source = REG_NONE, .target = REG_NONE, .function = MAP_NONE};
 
 SELDOM const struct map_instruction *code_unknown(const uint8_t bytes[OPCODE_BYTES])
 {
-    static const struct map_instruction other = UNKNOWN(OPERATION_OTHER);
-    static const struct map_instruction call = UNKNOWN(OPERATION_CALL);
-    static const struct map_instruction ret = UNKNOWN(OPERATION_RETURN);
+    static const struct map_instruction other = {.operation = OPERATION_OTHER, UNKNOWN};
+    static const struct map_instruction call = {.operation = OPERATION_CALL, UNKNOWN};
+    static const struct map_instruction ret = {.operation = OPERATION_RETURN, UNKNOWN};
     const uint8_t *opcode = bytes + (WORD == 8 && (bytes[0] & 0xf0) == 0x40); /* a REX prefix */
     if (opcode[0] == OPCODE_RETURN || opcode[0] == OPCODE_RETURN_AND_POP)
         return &ret;

@@ -56,7 +56,7 @@ struct passage {
     struct state left;  /* the registers right after the instruction, if it has left */
 };
 
-#define DIVERSION(tag) (1u << ((tag)-TAG_INTERRUPT))
+#define DIVERSION(tag) (1u << (-TAG_INTERRUPT + (tag)))
 
 /* The kernel had the CPU before the instruction was done. */
 static inline bool is_cut_short(const struct passage *passage)

@@ -3,10 +3,12 @@
 #include "lib/check/check.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -47,9 +49,9 @@ struct saved saved_recording(const char *name)
     if (stat(path->string, &status) != 0)
         fail_msg("%s is missing; add it to RECORDED in mk/test.mk", path->string);
     uint64_t *contents = keep(status.st_size);
-    FILE *file = fopen(path->string, "rb");
-    assert_int_equal(fread(contents, status.st_size, 1, file), 1);
-    fclose(file);
+    int file = open(path->string, O_RDONLY);
+    assert_int_equal(read(file, contents, status.st_size), status.st_size);
+    close(file);
     const uint8_t *map = (const uint8_t *)(contents + 1), *parcel = map + (*contents + 7) / 8 * 8;
     return (struct saved){{map, *contents},
                           {parcel, (const uint8_t *)contents + status.st_size - parcel}};

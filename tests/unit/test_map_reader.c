@@ -30,17 +30,23 @@ struct sample {
 static struct sample file;
 static struct map map;
 
-#define TABLE(name)                                                                                \
-    {                                                                                              \
-        offsetof(struct sample, name), COUNT_OF(file.name)                                         \
-    }
+#define TABLE(name) offsetof(struct sample, name), COUNT_OF(file.name)
 
 static const struct sample sample = {
     .header = {MAP_MAGIC, BASE, WORD,
-               .tables = {TABLE(strings), TABLE(files), TABLE(lines), TABLE(sections),
-                          TABLE(functions), TABLE(instructions), TABLE(symbols), TABLE(scopes),
-                          TABLE(variables), TABLE(locations), TABLE(globals), TABLE(types),
-                          TABLE(members)}},
+               .tables = {{TABLE(strings)},
+                          {TABLE(files)},
+                          {TABLE(lines)},
+                          {TABLE(sections)},
+                          {TABLE(functions)},
+                          {TABLE(instructions)},
+                          {TABLE(symbols)},
+                          {TABLE(scopes)},
+                          {TABLE(variables)},
+                          {TABLE(locations)},
+                          {TABLE(globals)},
+                          {TABLE(types)},
+                          {TABLE(members)}}},
     .strings = "\0one\0two",
     .files = {{.lines = {0, 2}}},
     .lines = {1, 5},

@@ -176,6 +176,7 @@ static bool take_option(struct request *request, int option, GError **error)
     case OPTION_MAX_STEPS: return take_count("--max-steps", MOST_STEPS, &request->max_steps, error);
     case OPTION_ERROR_EXITCODE:
         return take_count("--error-exitcode", HIGHEST_STATUS, &request->error_exitcode, error);
+    default:               break;
     }
     // clang-format on
     return true;

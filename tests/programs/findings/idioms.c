@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+#define container_of(pointer, type, member) ((type *)((char *)pointer - offsetof(type, member)))
 
 struct link {
     struct link *next;
