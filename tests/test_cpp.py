@@ -105,3 +105,15 @@ def test_misuse_of_new_and_delete(tmp_path, bits):
         (8, "bad-free"), (10, "dangling-pointer"), (10, "dangling-pointer"), (11, "bad-free")]
     for finding, right in zip(findings[2:], ["delete[]", "delete", "free"]):
         assert f"only {right} may take back" in finding["message"]
+
+
+def test_cout_neither_takes_nor_hides_an_unset_value(tmp_path, bits):
+    source = write(tmp_path / "a.cpp", """#include <iostream>
+        int main() {
+        int few[3], *made = new int[2];
+        std::cout << 2.5 << 'c' << "text" << std::flush;
+        std::cout << few[1] << std::endl;
+        return made[1] > 0; }""")
+    findings = of_type(records(source, bits, "-w", "--show", "summary"), "finding")
+    assert [(f["line"], f["kind"]) for f in findings] == [
+        (5, "uninitialized-read"), (6, "uninitialized-read")]

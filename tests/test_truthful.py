@@ -107,6 +107,40 @@ def test_a_function_runs_into_its_neighbour(tmp_path, bits, last):
     assert not of_type(found, "finding") and found[-1]["code"] == 5
 
 
+def test_an_exit_call_does_not_run_into_the_next_function(tmp_path):
+    source = write(tmp_path / "a.s", ".globl _start\n_start: call f\n"
+                   "mov $1, %eax; xor %ebx, %ebx; int $0x80\nf: ret\n")
+    found = records(source, "--show", "summary")
+    assert found[-1]["code"] == 0 and not of_type(found, "note")
+
+
+@pytest.mark.parametrize("typed", ["0", "5", "-5"])
+def test_what_scanf_fills_is_one_local_whichever_bytes_change(tmp_path, typed):
+    source = write(tmp_path / "a.s", '.globl main\nformat: .string "%ld"\nmain: sub $264, %rsp\n'
+                   "mov $format, %edi; lea 8(%rsp), %rsi; xor %eax, %eax; call scanf\n"
+                   "add $264, %rsp; ret\n")
+    found = records(source, "-m64", "--at", "a.s:5", "--stdin", write(tmp_path / "in", typed))
+    slots = of_type(found, "stack")[0]["frames"][0]["slots"]
+    assert [(slot["size"], slot["value"]) for slot in slots if slot["kind"] == "local"] == [
+        (8, typed)]
+
+
+@pytest.mark.parametrize("code, cause", [
+    ("xor %ecx, %ecx; xor %edx, %edx", "divided by zero: a divide error."),
+    ("mov $10, %ecx; mov $77, %edx", "too large to hold: a divide error. The dividend's upper")])
+def test_a_divide_error_has_one_cause(tmp_path, bits, code, cause):
+    source = write(tmp_path / "a.s", f".globl main\nmain: {code}; div %ecx; ret\n")
+    (finding,) = of_type(records(source, bits, "--show", "summary"), "finding")
+    assert cause in finding["message"]
+
+
+def test_a_library_is_not_called_privileged(tmp_path):
+    source = write(tmp_path / "a.c", "#include <stdio.h>\n"
+                   "int main(void) { puts((char *)0x4141414141414141); }\n")
+    (finding,) = of_type(records(source, "-m64", "--show", "summary"), "finding")
+    assert "wild pointer" in finding["message"] and "privileged" not in finding["message"]
+
+
 def test_ret_from_the_entry_point(tmp_path, bits):
     for name, flags in ("_start", []), ("main", ["-nostdlib"]):
         source = write(tmp_path / "a.s", f".globl {name}\n{name}: ret\n")

@@ -135,11 +135,15 @@ void library_writes_string(struct pass *pass, struct argument *pointer, word_t l
     library_writes(pass, pointer, string_size(pass, pass_stamp(pass), pointer->word, limit));
 }
 
-/* A pointer of unknown origin may lead to the rest of its frame, or of its block. */
+/* A pointer of unknown origin may lead to the rest of its frame, section or block. */
 static word_t unknown_reach(const struct pass *pass, word_t address)
 {
+    const struct map *map = &pass->recording->map;
+    const struct map_section *section = map_section_at(map, address);
+    if (section)
+        return map->base + section->place + section->size - address;
     if (!is_on_stack(address))
-        return address > pass->recording->map.base ? UNKNOWN_REACH : 0;
+        return address > map->base ? UNKNOWN_REACH : 0;
     int32_t level = level_of(pass, address);
     bool is_live = level >= 0 && address + RED_ZONE >= pass->step.left->general[REG_SP];
     return is_live ? live_frame_at(pass, (uint32_t)level)->call->cfa - address : 0;

@@ -197,7 +197,11 @@ static bool follow_routine(struct library_call *call)
     const char *letters = call->routine->arguments;
     bool is_understood = true;
     for (unsigned i = 0; letters[i]; i++) {
-        call->arguments[i] = take_argument(&call->rest, WORD);
+        bool is_passed =
+            letters[i] != 'o' || (is_plain(call->pass->top) &&
+                                  (WORD == 4 || call->pass->written_registers >> REG_SI & 1));
+        call->arguments[i] =
+            is_passed ? take_argument(&call->rest, WORD) : next_argument(&call->rest, WORD, false);
         call->count = letters[i] == 'N' ? call->arguments[i].word : call->count;
         call->unit = letters[i] == 'U' ? call->arguments[i].word : call->unit;
     }
@@ -234,7 +238,7 @@ static void note_taking(const struct library_call *call, bool is_understood)
 {
     struct pass *pass = call->pass;
     bool is_exact = is_understood && !(pass->top->flags & FUNCTION_IN_CPP) &&
-                    (call->routine->arguments[0] || call->routine->result != RETURNS_WIDE);
+                    (call->routine->arguments[0] || call->routine->result != RETURNS_FLOAT);
     bool takes_none =
         WORD == 8 && is_handwritten(pass->top) && !(pass->written_registers >> REG_R9 & 1);
     struct recording *recording = pass->recording;
@@ -280,7 +284,8 @@ void follow_library_call(struct pass *pass)
     pass->registers[REG_ST0] = pass->registers[OPERAND_ST1] = unknown_value(0);
     pass->registers[REG_AX].object = object;
     pass->registers[REG_AX].anchor = call.result;
-    bool is_narrow = call.routine && call.routine->result != RETURNS_WIDE;
+    bool is_narrow = call.routine && call.routine->result != RETURNS_WIDE &&
+                     call.routine->result != RETURNS_FLOAT;
     if (step->instruction->operation == OPERATION_CALL)
         follow_return(pass, FUNCTION_HAS_DEBUG_INFO, is_narrow ? 1u << REG_AX : ANY_RESULT);
 }

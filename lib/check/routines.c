@@ -60,9 +60,10 @@ static const struct routine routines[] = {
     {"realloc ", "xN", RETURNS_RESIZED},
     {"reallocarray ", "xNU", RETURNS_RESIZED},
     {"free delete delete[] ", "x", RETURNS_NUMBER},
-    {"atoi atol atoll atof ", "u", RETURNS_WIDE},
+    {"atoi atol atoll ", "u", RETURNS_WIDE},
+    {"atof ", "u", RETURNS_FLOAT},
     {"strtol strtoul strtoll strtoull ", "uei", RETURNS_WIDE},
-    {"strtod strtof strtold ", "ue", RETURNS_WIDE},
+    {"strtod strtof strtold ", "ue", RETURNS_FLOAT},
     {"qsort ", "qNUi", RETURNS_NUMBER},
     {"bsearch ", "iqNUi", RETURNS_SECOND},
     {"exit _exit srand abs labs toupper tolower isalpha isdigit isspace isupper islower isalnum ",
@@ -70,7 +71,11 @@ static const struct routine routines[] = {
     {"getchar rand random getpid __errno_location __ctype_b_loc __ctype_toupper_loc "
      "__ctype_tolower_loc ",
      "", RETURNS_NUMBER},
-    {"sqrt pow sin cos tan exp log floor ceil fabs fmod round clock ", "", RETURNS_WIDE},
+    {"sqrt pow sin cos tan exp log floor ceil fabs fmod round ", "", RETURNS_FLOAT},
+    {"clock ", "", RETURNS_WIDE},
+
+    /* <iostream> */
+    {"std::ostream::operator<< std::operator<< ", "?o", RETURNS_FIRST},
 };
 
 static size_t length_up_to(const char *name, char end)

@@ -6,6 +6,7 @@
 /* One letter for each argument:
  *
  *   i  a number, or a pointer that only the library understands
+ *   o  the same, unless the function has been given a floating-point number instead
  *   N  a count, which limits what the others read and write; U  the size of each thing counted
  *   s  a string that it reads; u  one that it reads as far as a number goes
  *   c  a string that it compares with the other `c`; h  one that it reads up to its result
@@ -36,6 +37,7 @@ enum {
     RETURNS_COPY = 'd', /* a new block with a string in it */
     RETURNS_RESIZED = 'r',
     RETURNS_WIDE = 'w', /* a number that may take two registers */
+    RETURNS_FLOAT = 'f',
 };
 
 /* By a name of the map's, such as "free@plt" or "operator new". NULL if it is not known. */

@@ -76,7 +76,8 @@ bool note_runaway(struct pass *pass)
     const struct map_instruction *last = pass->step.passage.has_left ? end_of_code(pass) : NULL;
     const struct map_instruction *next = code_at(&recording->code, pass->step.after.state.pc);
     uint32_t into = MAP_NONE;
-    if (!last && next && map->functions[next->function].place == next->place) {
+    bool goes_on = pass->step.number + 1 < recording->steps && !pass->step.passage.diversions;
+    if (!last && goes_on && next && map->functions[next->function].place == next->place) {
         last = end_of_neighbour(pass);
         into = next->function;
     }

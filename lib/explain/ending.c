@@ -95,9 +95,9 @@ static void add_deadlock(struct text *text, const struct recording *recording)
                 threads->count - WAITERS_NAMED);
 }
 
-static void add_runaway(struct text *text, const struct recording *recording)
+static void add_runaway(struct text *text, const struct recording *recording, bool intel)
 {
-    struct account account = {.text = text, .recording = recording};
+    struct account account = {.text = text, .recording = recording, .intel = intel};
     moment_at(&account.moment, recording, recording->runaway.step);
     explain_runaway(&account);
     text_add(text, ran_out_of_code(recording) ? ", and what followed was chance."
@@ -112,7 +112,7 @@ static bool has_trigonometry(const struct map *map)
     return false;
 }
 
-bool run_note(struct text *text, const struct recording *recording, unsigned index)
+bool run_note(struct text *text, const struct recording *recording, unsigned index, bool intel)
 {
     if (recording->cut && recording->cut != CUT_BY_EXCERPT && index-- == 0)
         add_cut(text, recording);
@@ -133,7 +133,7 @@ bool run_note(struct text *text, const struct recording *recording, unsigned ind
                     "machine cannot make that fault: %s.",
                     recording->no_nx);
     else if (recording->runaway.last && !faulted_running_away(recording) && index-- == 0)
-        add_runaway(text, recording);
+        add_runaway(text, recording, intel);
     else if (has_trigonometry(&recording->map) && index-- == 0)
         text_add(text, "Under QEMU, fsin, fcos, fsincos and fptan have only the precision of a "
                        "double, so a real CPU gives other last digits.");

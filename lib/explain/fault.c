@@ -170,6 +170,34 @@ static bool explain_missing_extension(const struct account *account)
     return true;
 }
 
+/* The divisor tells the two causes apart. */
+static bool explain_division(const struct account *account)
+{
+    const struct moment *moment = &account->moment;
+    const struct map_instruction *instruction = moment->instruction;
+    if (!instruction || instruction->transfer.kind != TRANSFER_DIVIDE ||
+        account->recording->final_pc != moment->state.pc || account->finding->step == NO_STEP)
+        return false;
+    struct map_operand from = instruction->transfer.from;
+    word_t divisor = 0;
+    if (from.place == OPERAND_ACCESS)
+        history_read(
+            &account->recording->history, moment->step,
+            access_address(&account->recording->map, instruction->accesses, &moment->state),
+            &divisor, MIN(from.size, WORD));
+    else if (from.place < GENERAL_REGISTERS && from.size > 1)
+        memcpy(&divisor, &moment->state.general[from.place], MIN(from.size, WORD));
+    else
+        return false;
+    text_add(account->text, divisor ? " got a quotient too large to hold" : " divided by zero");
+    text_add(account->text, ": a divide error.");
+    if (divisor && from.size > 1)
+        text_printf(account->text,
+                    " The dividend's upper half is in %s, which was 0x%" PRIxWORD ".",
+                    register_name(REG_DX), moment->state.general[REG_DX]);
+    return true;
+}
+
 void explain_fault(const struct account *account)
 {
     static const char *const causes[EXCEPTION_COUNT] = {
@@ -196,8 +224,13 @@ void explain_fault(const struct account *account)
     if (exception == EXCEPTION_PAGE_FAULT)
         explain_page_fault(account);
     else if ((WORD == 8 && is_protection && explain_impossible_address(account)) ||
+             (exception == EXCEPTION_DIVIDE && explain_division(account)) ||
              (exception == EXCEPTION_INVALID_OPCODE && explain_missing_extension(account)))
         return;
+    else if (is_protection && account->recording->ends_in_library)
+        text_printf(account->text,
+                    " raised a protection fault, most likely over %sa misaligned address.",
+                    WORD == 8 ? "a wild pointer or " : "");
     else if (exception < EXCEPTION_COUNT && causes[exception])
         text_printf(account->text, " %s.", causes[exception]);
     else

@@ -17,7 +17,7 @@ void refusal_message(struct text *text, const struct refusal *refusal);
 
 /* What a reader must know about the run as a whole: a cut recording, dropped output, a stack that
  * could not be protected. Adds note number `index`; false past the last. */
-bool run_note(struct text *text, const struct recording *recording, unsigned index);
+bool run_note(struct text *text, const struct recording *recording, unsigned index, bool intel);
 
 /* "exited with status 0", "was killed by SIGSEGV (signal 11)" */
 void ending_message(struct text *text, const struct recording *recording);

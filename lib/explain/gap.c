@@ -204,7 +204,9 @@ static unsigned pushed_register(const struct writer *writer, word_t address)
 {
     if (writer_is(writer, OPERATION_PUSH_ALL))
         return (unsigned)((writer->state.general[REG_SP] - 1 - address) / WORD);
-    return writer_is(writer, OPERATION_PUSH) ? writer->instruction->source : REG_NONE;
+    return writer_is(writer, OPERATION_PUSH) && writer->instruction->accesses[0].size == WORD
+               ? writer->instruction->source
+               : REG_NONE;
 }
 
 /* Returns the step before which this verdict holds; 0 if it is only for this moment. */
@@ -331,10 +333,21 @@ static void extend_down(struct slot *slot, const struct slot *piece)
         slot->written = WRITTEN_YES;
 }
 
+/* A library's store of an equal value leaves only a note. */
+static uint32_t stamp_of(const struct frame *frame, const struct slot *piece)
+{
+    const struct recording *recording = frame->moment->recording;
+    uint32_t step = frame->moment->step;
+    uint32_t stamp = history_stamp(&recording->history, step, piece->address, piece->size);
+    if (call_flags(recording, frame->activation.call) & FUNCTION_HAS_DEBUG_INFO ||
+        written_any(recording, step, stamp, piece->address, piece->size) != WRITTEN_YES)
+        return stamp;
+    return history_stamp(&recording->notes, step, piece->address, piece->size);
+}
+
 void label_gap(const struct frame *frame, struct slots *slots, word_t low, word_t high,
                uint32_t room)
 {
-    const struct history *history = &frame->moment->recording->history;
     struct slot *last = NULL;
     word_t last_pc = 0;
     for (word_t top = high, bottom; top > low; top = bottom) {
@@ -342,7 +355,7 @@ void label_gap(const struct frame *frame, struct slots *slots, word_t low, word_
         bottom = align_down(is_middle ? low + FINE_BYTES : top - 1, PIECE);
         bottom = MAX(bottom, low);
         struct slot piece = {bottom, (uint32_t)(top - bottom), SLOT_PADDING, .call_step = NO_STEP};
-        piece.stamp = history_stamp(history, frame->moment->step, bottom, piece.size);
+        piece.stamp = stamp_of(frame, &piece);
         word_t pc = recall_or_judge(frame, &piece);
         bool starts_red_zone =
             top == frame->activation.state.general[REG_SP] && piece.detail != DETAIL_VARIADIC;

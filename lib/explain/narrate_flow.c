@@ -1,8 +1,10 @@
 /* Sentences for instructions that move the pc. */
+#include "lib/check/routines.h"
 #include "lib/explain/cpp.h"
 #include "lib/explain/held.h"
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
+#include "lib/explain/reading.h"
 #include "lib/explain/trampoline.h"
 #include "lib/explain/value.h"
 
@@ -49,6 +51,35 @@ static void add_unwinding(const struct narration *narration)
     add_destination(narration, narration->after.state.pc, false);
 }
 
+/* The x87's stack is empty at a call. That xmm0 matters is known of some functions, and else shows
+ * when the caller reads it at once. */
+static unsigned result_register(const struct narration *narration)
+{
+    const struct moment *after = &narration->after;
+    const struct routine *routine =
+        routine_named(map_string(&narration->recording->map, narration->instruction->callee));
+    uint8_t bytes[16];
+    if (register_bytes(after->recording, after->step, &after->state, REG_ST0, bytes) &&
+        float_has_changed(after, narration->before, REG_ST0))
+        return REG_ST0;
+    return WORD == 8 && ((routine && routine->result == RETURNS_FLOAT) ||
+                         (after->instruction && after->instruction->source == REG_XMM0 &&
+                          after->instruction->target != REG_XMM0))
+               ? REG_XMM0
+               : REG_AX;
+}
+
+static void add_library_result(const struct narration *narration)
+{
+    unsigned reg = result_register(narration);
+    say(narration, ", which [came|comes] back with %s%s", register_name(reg),
+        reg == REG_XMM0 ? ": " : " = ");
+    if (reg == REG_AX)
+        add_word(narration->text, &narration->after, narration->after.state.general[REG_AX]);
+    else if (!add_float_reading(narration->text, &narration->after, reg))
+        say(narration, "0");
+}
+
 /* What became of a step that ran library code, which would come back at `expected`. */
 static void add_library_outcome(const struct narration *narration, word_t expected)
 {
@@ -70,8 +101,7 @@ static void add_library_outcome(const struct narration *narration, word_t expect
     } else if (exception_lands(recording, narration->before->step)) {
         add_unwinding(narration);
     } else if (after->pc == expected) {
-        say(narration, ", which [came|comes] back with %s = ", register_name(REG_AX));
-        add_word(narration->text, &narration->after, after->general[REG_AX]);
+        add_library_result(narration);
     } else {
         say(narration, ", which [went|goes] on to ");
         add_destination(narration, after->pc, false);

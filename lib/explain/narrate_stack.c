@@ -25,6 +25,15 @@ static const struct slot *find_slot(struct frame *frame, const struct moment *mo
                                                     : NULL;
 }
 
+/* A push or pop of a 16-bit operand moves only two bytes. */
+static void add_top(const struct narration *narration, const struct moment *moment)
+{
+    word_t sp = moment->state.general[REG_SP];
+    bool is_short = MAX(sp_before(narration), sp_after(narration)) - sp == 2;
+    add_value_at(narration->text, moment, MAP_NONE, sp, is_short ? 2 : WORD);
+    say(narration, is_short ? ", only 2 bytes," : "");
+}
+
 static void narrate_push(const struct narration *narration)
 {
     struct frame frame;
@@ -44,8 +53,7 @@ static void narrate_push(const struct narration *narration)
         slot_meaning(narration->text, &frame, slot);
     } else {
         say(narration, "PUSH [put|puts] ");
-        add_word(narration->text, &narration->after,
-                 moment_word(&narration->after, sp_after(narration)));
+        add_top(narration, &narration->after);
         say(narration, " on the stack");
     }
 }
@@ -60,11 +68,10 @@ static void narrate_pop(const struct narration *narration)
         return;
     }
     say(narration, "POP [took|takes] ");
-    add_word(narration->text, narration->before,
-             moment_word(narration->before, sp_before(narration)));
-    say(narration, " off the stack");
+    add_top(narration, narration->before);
+    say(narration, " off the stack%s", target == REG_NONE ? "" : " into ");
     if (target != REG_NONE)
-        say(narration, " into %s", register_name(target));
+        add_target_register(narration);
 }
 
 /* "for a, b and c", from the slots in the new room. */

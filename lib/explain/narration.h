@@ -19,6 +19,9 @@ struct narration {
 void say(const struct narration *narration, const char *words, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* The part of its target register that the instruction names: "eax", "ah", "r8d". */
+void add_target_register(const struct narration *narration);
+
 /* The stack that the step switched to, or NO_STACK. */
 uint32_t switched_to(const struct narration *narration);
 

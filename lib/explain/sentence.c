@@ -66,13 +66,33 @@ static void narrate_load(const struct narration *narration, struct operand opera
             register_name(target));
         return;
     }
-    /* Unlike MOVZX and MOVSX, a MOV of one or two bytes leaves the rest of the register alone. */
-    const char *text = map_string(&narration->recording->map, narration->instruction->intel);
-    bool is_partial = operand.size < 4 && strncmp(text, "mov ", 4) == 0;
     say(narration, " [loaded|loads] ");
     add_source(narration, operand);
-    say(narration, " into %s%s", is_partial ? "part of " : "",
-        target == REG_NONE ? "a floating-point register" : register_name(target));
+    say(narration, " into ");
+    if (target == REG_NONE)
+        say(narration, "a floating-point register");
+    else
+        add_target_register(narration);
+}
+
+static void narrate_register(const struct narration *narration, unsigned reg)
+{
+    const struct map_instruction *instruction = narration->instruction;
+    const word_t *value = &narration->after.state.general[reg];
+    if (reg != instruction->target) {
+        say(narration, " [set|sets] %s to ", register_name(reg));
+        add_word(narration->text, &narration->after, *value);
+        return;
+    }
+    bool is_high = instruction->target_size == HIGH_BYTE;
+    unsigned size = is_high ? 1 : MIN(instruction->target_size, WORD);
+    bool is_left =
+        !strncmp(map_string(&narration->recording->map, instruction->intel), "cmov", 4) &&
+        !memcmp(value, &narration->before->state.general[reg], size);
+    say(narration, is_left ? " [left|leaves] " : " [set|sets] ");
+    add_target_register(narration);
+    say(narration, is_left ? " at " : " to ");
+    add_value(narration->text, &narration->after, MAP_NONE, (const uint8_t *)value + is_high, size);
 }
 
 static void narrate_system_call(const struct narration *narration)
@@ -117,8 +137,7 @@ static void narrate_data(const struct narration *narration)
         if (instruction->operation == OPERATION_COMPARE) {
             say(narration, " [set|sets] the flags for a later test");
         } else if (reg != REG_NONE) {
-            say(narration, " [set|sets] %s to ", register_name(reg));
-            add_word(narration->text, &narration->after, narration->after.state.general[reg]);
+            narrate_register(narration, reg);
         } else {
             say(narration, instruction->flags & INSTRUCTION_FLOATING
                                ? " [worked|works] on the floating-point registers"

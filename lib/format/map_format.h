@@ -209,6 +209,8 @@ struct map_transfer {
 };
 
 /* An own instruction, by place. */
+enum { HIGH_BYTE = 0x81 };
+
 struct map_instruction {
     uint32_t place;
     uint8_t length;
@@ -218,7 +220,7 @@ struct map_instruction {
     /* The register operands, if any, widened (al is REG_AX). `source` is what a push, mov or add
      * reads; `target` is what a pop, mov, lea or add writes. Otherwise REG_NONE. */
     uint8_t source, target;
-    uint8_t unused;
+    uint8_t target_size; /* of the part that it names: 1 for al, HIGH_BYTE for ah */
     struct map_access accesses[2];
     struct map_transfer transfer;
     uint32_t function;

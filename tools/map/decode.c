@@ -98,10 +98,14 @@ static void note_register(const ZydisDecodedOperand *operand, struct instruction
     bool is_data = row->operation == OPERATION_MOVE && (reg == REG_AX || reg == REG_ST0);
     if (operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN && !is_data)
         return;
-    if (is_written && row->target == REG_NONE)
+    if (is_written && row->target == REG_NONE) {
+        ZydisRegister name = operand->reg.value;
         row->target = reg;
-    else if (row->source == REG_NONE)
+        row->target_size =
+            name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH ? HIGH_BYTE : operand->size / 8;
+    } else if (row->source == REG_NONE) {
         row->source = reg;
+    }
 }
 
 static void note_immediate(const ZydisDecodedOperand *operand, struct instruction *instruction)

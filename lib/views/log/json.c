@@ -227,7 +227,7 @@ static void json_exited_in(void)
 static void show_end(void)
 {
     TEXT(note, 1000);
-    for (unsigned i = 0; run_note(note, recording, i); i++) {
+    for (unsigned i = 0; run_note(note, recording, i, intel); i++) {
         add_note(note);
         text_truncate(note, 0);
     }

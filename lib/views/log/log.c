@@ -208,7 +208,7 @@ static void print_ending(void)
     if (shown.options->show != SHOW_SUMMARY && recording->states.count)
         print_changed_globals(recording);
     TEXT(text, 1000);
-    for (unsigned i = 0; run_note(text, recording, i); i++) {
+    for (unsigned i = 0; run_note(text, recording, i, shown.options->intel); i++) {
         print("\n");
         print_wrapped("Note: ", text->string);
         text_truncate(text, 0);

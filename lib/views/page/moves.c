@@ -77,7 +77,7 @@ static void add_sentence(void)
     } else if (is_shortened()) {
         text_add(words, "The page ends here, but the run goes on.");
     } else {
-        if (recording->cut && run_note(words, recording, 0))
+        if (recording->cut && run_note(words, recording, 0, false))
             text_add(words, " ");
         ending_sentence(words, &page_now);
     }

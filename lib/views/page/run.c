@@ -10,7 +10,7 @@
 enum { USUAL_STEPS = 1000000, MOST_STEPS = 10000000, STEPS_AFTER_FOCUS = 5000 };
 enum { LONG_RUN = 20000, DISTANT_FINDING = 15000 };
 
-static void put_notes(const struct recording *recording, uint32_t steps, uint32_t at)
+static void put_notes(const struct recording *recording, uint32_t steps, uint32_t at, bool intel)
 {
     put_open("notes", '[');
     if (steps < recording->steps) {
@@ -27,7 +27,7 @@ static void put_notes(const struct recording *recording, uint32_t steps, uint32_
                     map_count(&recording->map, MAP_GLOBALS));
         put_words(NULL);
     }
-    for (unsigned i = 0; run_note(words, recording, i); i++)
+    for (unsigned i = 0; run_note(words, recording, i, intel); i++)
         put_words(NULL);
     for (uint32_t i = 0; i < recording->output.refusal_count; i++) {
         refusal_message(words, &recording->output.refusals[i]);
@@ -90,7 +90,7 @@ uint32_t page_describe(struct text *out, const struct recording *recording, uint
     put_number("opening", at != NO_STEP || is_distant ? focus : 0);
     put_number("moment", picture->step);
     put_flag("globals", picture->globals == GLOBALS_ALL);
-    put_notes(recording, steps, at);
+    put_notes(recording, steps, at, intel);
     put_open("findings", '[');
     for (uint32_t i = 0; i < findings->count; i++)
         put_finding(recording, &findings->list[i], steps, intel);

@@ -69,7 +69,7 @@ static void draw_ending(struct pen *pen, const struct viewer *viewer)
     ending_sentence(paragraph, &viewer->now);
     end_paragraph(pen, STYLE_STRONG);
     draw_score(pen, viewer);
-    for (unsigned i = 0; run_note(paragraph, recording, i); i++)
+    for (unsigned i = 0; run_note(paragraph, recording, i, viewer->intel); i++)
         end_paragraph(pen, STYLE_NOTE);
 }
 

@@ -1,0 +1,37 @@
+"""A step's sentence tells just what the machine did."""
+
+import pytest
+
+from harness import records, write
+
+
+def sentences(*args):
+    return [record["sentence"] for record in records(*args, "--show", "steps")
+            if record["type"] == "step"]
+
+
+def test_a_register_is_named_by_the_part_that_is_written(tmp_path, bits):
+    told = {
+        "movl $-18, n": "MOV stored -18 in the 4 bytes at n in .data.",
+        "mov n, %eax": "MOV loaded the 4 bytes at n in .data (-18) into eax.",
+        "xor %al, %al": "XOR set al to 0.",
+        "mov $7, %ah": "MOV set ah to 7.",
+        "mov $9, %ecx": "MOV set ecx to 9.",
+        "cmp $4, %ecx": "CMP set the flags for a later test.",
+        "cmovl %eax, %ecx": "CMOVL left ecx at 9.",
+        "cmovg %ecx, %eax": "CMOVG set eax to 9.",
+        "push %ax": "PUSH put 9, only 2 bytes, on the stack.",
+        "pop %dx": "POP took 9, only 2 bytes, off the stack into dx.",
+    }
+    if bits == "-m64":
+        told |= {"mov $1, %sil": "MOV set sil to 1.", "mov $2, %r8d": "MOV set r8d to 2."}
+    code = "\n".join([".globl main", ".data", "n: .long 0", ".text", "main:", *told, "ret\n"])
+    assert sentences(write(tmp_path / "a.s", code), bits)[:-1] == list(told.values())
+
+
+@pytest.mark.parametrize("call", ["sqrt(x)", "fdim(x, 3.75)"])
+def test_a_librarys_floating_result_is_read_from_its_own_register(tmp_path, bits, call):
+    source = write(tmp_path / "a.c", "#include <math.h>\n"
+                   f"int main(void) {{ double x = 6.25, y = {call}; return y; }}\n")
+    (sentence,) = [each for each in sentences(source, bits, "-lm") if each.startswith("CALL")]
+    assert {"-m32": "st0 = 2.5", "-m64": "xmm0: as a double 2.5"}[bits] in sentence
