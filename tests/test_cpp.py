@@ -117,3 +117,33 @@ def test_cout_neither_takes_nor_hides_an_unset_value(tmp_path, bits):
     findings = of_type(records(source, bits, "-w", "--show", "summary"), "finding")
     assert [(f["line"], f["kind"]) for f in findings] == [
         (5, "uninitialized-read"), (6, "uninitialized-read")]
+
+
+SHAPES = """struct Shape { %s ~Shape() {} int id = 1; };
+struct Rect : Shape { double w = 2, h = 3; };
+int main() {
+    Shape *s = new Rect;
+    delete s;
+    return s->id;
+}
+"""
+
+
+@pytest.mark.parametrize("virtual, title", [("virtual", "Rect"), ("", "Shape")])
+def test_a_derived_object_is_no_array_of_its_base(tmp_path, bits, virtual, title):
+    source = write(tmp_path / "a.cpp", SHAPES % virtual)
+    log = framewalk("run", source, bits, "-w", "--at", "a.cpp:5").stdout
+    assert f"heap block 1: {title}," in log and ("h = 3" in log) == bool(virtual)
+    assert "operator delete gave back at a.cpp:5" in " ".join(log.split())
+
+
+def test_a_method_and_cin_go_too_far(tmp_path, bits):
+    source = write(tmp_path / "a.cpp", """#include <iostream>
+        struct Stack { int d[3], top = 0; void push(int x) { d[top++] = x; } };
+        int main() {
+        Stack s; for (int i = 0; i < 4; i++) s.push(9);
+        int *a = new int[3];
+        for (int i = 0; i <= 3; i++) std::cin >> std::dec >> a[i]; }""")
+    findings = of_type(records(source, bits, "--show", "summary"), "finding")
+    assert [(f["line"], f["kind"]) for f in findings] == [
+        (2, "out-of-bounds"), (6, "out-of-bounds")]

@@ -141,6 +141,22 @@ def test_a_library_is_not_called_privileged(tmp_path):
     assert "wild pointer" in finding["message"] and "privileged" not in finding["message"]
 
 
+def test_a_jump_to_a_label_below_another_function_is_no_tail_call(tmp_path, bits):
+    source = write(tmp_path / "a.s", ".globl main\nmain: call pick; ret\n"
+                   "pick: xor %eax, %eax; jz done; call helper; ret\nhelper: ret\ndone: ret\n")
+    steps = of_type(records(source, bits, "--show", "steps"), "step")
+    assert {step["calls"][0] for step in steps} == {"main", "pick"}
+
+
+def test_pthread_join_writes_a_whole_pointer(tmp_path):
+    source = write(tmp_path / "a.c", """#include <pthread.h>
+        void *work(void *p) { return p; }
+        int main(void) { pthread_t t; int r; pthread_create(&t, 0, work, 0);
+        pthread_join(t, (void **)&r); }""")
+    (finding,) = of_type(records(source, "-m64", "--show", "summary"), "finding")
+    assert (finding["kind"], finding["line"]) == ("out-of-bounds", 4)
+
+
 def test_ret_from_the_entry_point(tmp_path, bits):
     for name, flags in ("_start", []), ("main", ["-nostdlib"]):
         source = write(tmp_path / "a.s", f".globl {name}\n{name}: ret\n")

@@ -151,9 +151,12 @@ static bool follow_writing(struct library_call *call, char letter, struct argume
         thread_created(pass, history_word(history, pass_stamp(pass), call->arguments[0].word),
                        argument);
     } else if (letter == 'j' && argument->word) {
+        library_overwrites(pass, argument, WORD);
         library_may_write(pass, &argument->value, argument->word);
         thread_awaited(pass, call->arguments[0].word, argument->word);
-    } else if (letter == 'q' || letter == '?') {
+    } else if (letter == 'q' || letter == '?' || letter == 'w') {
+        if (letter == 'w')
+            library_overwrites(pass, argument, 1);
         library_may_write(pass, &argument->value, argument->word);
     }
     return letter != 'F' || check_scanning(&call->rest, argument->word, (int32_t)call->result);

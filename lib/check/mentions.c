@@ -30,7 +30,8 @@ bool line_mentions(const struct pass *pass, const char *name)
 
 bool line_mentions_member(const struct pass *pass, const char *name)
 {
-    return mentions(pass, name, true);
+    return mentions(pass, name, true) ||
+           (pass->top->flags & FUNCTION_IN_CPP && mentions(pass, name, false));
 }
 
 bool line_subtracts(const struct pass *pass)

@@ -9,7 +9,7 @@
 /* Whether the step's line has the name as a word of its own, and not as a member's. */
 bool line_mentions(const struct pass *pass, const char *name);
 
-/* Whether it has the name behind a . or a ->. */
+/* Whether it has the name behind a . or a ->. In C++ it may also stand alone. */
 bool line_mentions_member(const struct pass *pass, const char *name);
 
 /* Whether it has a minus sign. */

@@ -76,6 +76,7 @@ static const struct routine routines[] = {
 
     /* <iostream> */
     {"std::ostream::operator<< std::operator<< ", "?o", RETURNS_FIRST},
+    {"std::istream::operator>> ", "?w", RETURNS_FIRST},
 };
 
 static size_t length_up_to(const char *name, char end)

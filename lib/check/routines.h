@@ -20,7 +20,7 @@
  *   q  N things that it may move about
  *   t  where it puts a new thread's handle; a  that thread's argument
  *   v  the result of the thread that it ends; j  where it puts that of its first argument
- *   ?  a pointer through which it may write anything */
+ *   ?  a pointer through which it may write anything; w  the same, and at least one byte */
 struct routine {
     const char *names; /* with a space behind each */
     const char *arguments;

@@ -174,8 +174,7 @@ bool chain_difference(struct text *text, const struct moment *moment)
     if (!frame_innermost(&frame, moment))
         return false;
     if (frame.activation.step != moment->step && moment->recording->ends_in_library) {
-        text_printf(text, "a library is running, and it uses %s for other things than the chain.",
-                    register_name(REG_BP));
+        text_add(text, "a library is running, whose functions need not make links of their own.");
         return true;
     }
     word_t link = moment->state.general[REG_BP];

@@ -37,6 +37,29 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+bool is_made_by_new(const struct recording *recording, const struct block *block)
+{
+    const struct map_instruction *call = step_instruction(recording, block->object.born);
+    return call && strcmp(map_string(&recording->map, call->callee), "operator new") == 0;
+}
+
+uint32_t class_by_vtable(const struct moment *moment, const struct object *block)
+{
+    static const char vtable[] = "vtable for ";
+    const struct map *map = &moment->recording->map;
+    const struct map_global *global = map_global_at(map, moment_word(moment, block->address));
+    if (!global || !starts_with(map_string(map, global->name), vtable))
+        return MAP_NONE;
+    const char *name = map_string(map, global->name) + strlen(vtable);
+    for (uint32_t i = 0; i < map_count(map, MAP_TYPES); i++) {
+        const char *spelled = map_string(map, map->types[i].before);
+        if (map->types[i].kind == TYPE_STRUCT && map->types[i].size == block->size &&
+            starts_with(spelled, name) && strcmp(spelled + strlen(name), " ") == 0)
+            return i;
+    }
+    return MAP_NONE;
+}
+
 static bool calls_destructor(const struct recording *recording, uint32_t step)
 {
     const struct map_instruction *instruction = step_instruction(recording, step);
@@ -74,6 +97,23 @@ uint32_t before_destructors(const struct recording *recording, uint32_t index, u
     return step;
 }
 
+static word_t this_of_call(const struct recording *recording, uint32_t step)
+{
+    struct state state = states_get(&recording->states, step);
+    return WORD == 8 ? state.general[REG_DI]
+                     : history_word(&recording->history, step, state.general[REG_SP]);
+}
+
+uint32_t deleting_step(const struct recording *recording, const struct object *block)
+{
+    const struct call *call =
+        recording_call(recording, (uint32_t)states_get(&recording->states, block->ended).call);
+    return call->origin == ORIGIN_CALL && calls_destructor(recording, call->parent_step) &&
+                   this_of_call(recording, call->parent_step) == block->address
+               ? call->parent_step
+               : block->ended;
+}
+
 bool is_destroyed(const struct frame *frame, word_t address)
 {
     const struct recording *recording = frame->moment->recording;
@@ -82,10 +122,7 @@ bool is_destroyed(const struct frame *frame, word_t address)
         step = previous_destructor(recording, frame->index, step);
         if (step == NO_STEP)
             break;
-        struct state state = states_get(&recording->states, step);
-        word_t this = WORD == 8 ? state.general[REG_DI]
-                                : history_word(&recording->history, step, state.general[REG_SP]);
-        if (this == address)
+        if (this_of_call(recording, step) == address)
             return true;
     }
     return false;

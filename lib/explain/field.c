@@ -1,5 +1,6 @@
 #include "lib/explain/field.h"
 
+#include "lib/explain/cpp.h"
 #include "lib/explain/names.h"
 #include "lib/explain/objects.h"
 
@@ -157,8 +158,9 @@ static void split(struct splitter *splitter, uint32_t index, word_t address, wor
 static bool is_array(const struct map *map, const struct heap_node *node)
 {
     const struct map_type *type = node->type == MAP_NONE ? NULL : &map->types[node->type];
-    return type && (type->kind == TYPE_CHAR ||
-                    (node->block->object.size / type->size > 1 && !is_flexible(map, node->type)));
+    return type && !node->is_single &&
+           (type->kind == TYPE_CHAR ||
+            (node->block->object.size / type->size > 1 && !is_flexible(map, node->type)));
 }
 
 static bool is_text(const struct moment *moment, const struct heap_node *node)
@@ -182,9 +184,10 @@ unsigned block_fields(const struct moment *moment, const struct heap_node *node,
             (struct field){node->block, address, (uint32_t)MIN(size, UINT32_MAX), .type = MAP_NONE};
         return 1;
     }
-    word_t used = node->type == MAP_NONE || is_flexible(map, node->type) ? size
-                  : size < map->types[node->type].size                   ? size
-                                                       : size - size % map->types[node->type].size;
+    word_t one = node->type == MAP_NONE || is_flexible(map, node->type)
+                     ? size
+                     : MIN(size, map->types[node->type].size);
+    word_t used = node->is_single ? one : size - size % one;
     if (is_text(moment, node)) {
         add_field(&splitter, node->type, address, size, FIELD_ARRAY);
     } else if (node->type == MAP_NONE || is_array(map, node)) {
@@ -214,7 +217,8 @@ void field_value(struct text *text, const struct moment *moment, const struct fi
     bool fits = field->type != MAP_NONE && map->types[field->type].size <= field->size;
     if (block_is_freed(field->block, moment->step)) {
         text_add(text, "freed");
-        add_step_line(text, moment->recording, field->block->object.ended);
+        add_step_line(text, moment->recording,
+                      deleting_step(moment->recording, &field->block->object));
         return;
     }
     uint32_t size = field->form != FIELD_RUN ? field->size

@@ -1,5 +1,6 @@
 #include "lib/explain/heap.h"
 
+#include "lib/explain/cpp.h"
 #include "lib/explain/culprit.h"
 
 #define WORK_LIMIT 65536u /* words looked at for one moment */
@@ -12,7 +13,10 @@ static uint16_t node_of(struct heap *heap, const struct block *block)
         at = (at + 1) % COUNT_OF(heap->by_number);
     if (heap->by_number[at] == NO_NODE && heap->node_count < HEAP_NODES) {
         heap->by_number[at] = heap->node_count;
-        heap->nodes[heap->node_count++] = (struct heap_node){block, MAP_NONE, 0, 0, false};
+        bool is_single = is_made_by_new(heap->search.moment->recording, block);
+        heap->nodes[heap->node_count++] = (struct heap_node){
+            block, is_single ? class_by_vtable(heap->search.moment, &block->object) : MAP_NONE,
+            .is_single = is_single};
     }
     return heap->by_number[at];
 }
@@ -147,9 +151,12 @@ static void search_node(struct heap *heap, uint16_t index)
     const struct object *object = &node->block->object;
     heap->searched = index;
     node->first_link = (uint16_t)heap->link_count;
+    word_t size = node->is_single && node->type != MAP_NONE
+                      ? MIN(object->size, moment->recording->map.types[node->type].size)
+                      : object->size;
     if (!block_is_freed(node->block, moment->step) &&
         (node->type != MAP_NONE || !holds_stack(moment, object)))
-        search_values(&heap->search, node->type, object->address, object->size);
+        search_values(&heap->search, node->type, object->address, size);
     node->end_link = (uint16_t)heap->link_count;
 }
 

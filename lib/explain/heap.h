@@ -22,6 +22,7 @@ struct heap_node {
     uint32_t type;                 /* of it, or of each of its elements; may be MAP_NONE */
     uint16_t first_link, end_link; /* those that leave it */
     bool is_cut;                   /* there was no room for all of those */
+    bool is_single;                /* never an array */
 };
 
 /* Large: keep it static. The first links are the roots, and the nodes are in the order of their

@@ -62,11 +62,10 @@ static unsigned result_register(const struct narration *narration)
     if (register_bytes(after->recording, after->step, &after->state, REG_ST0, bytes) &&
         float_has_changed(after, narration->before, REG_ST0))
         return REG_ST0;
-    return WORD == 8 && ((routine && routine->result == RETURNS_FLOAT) ||
-                         (after->instruction && after->instruction->source == REG_XMM0 &&
-                          after->instruction->target != REG_XMM0))
-               ? REG_XMM0
-               : REG_AX;
+    const struct map_instruction *next = after->instruction;
+    bool is_float = (routine && routine->result == RETURNS_FLOAT) ||
+                    (next && next->source == REG_XMM0 && next->target != REG_XMM0);
+    return is_float && WORD == 8 ? REG_XMM0 : REG_AX;
 }
 
 static void add_library_result(const struct narration *narration)

@@ -1,5 +1,6 @@
 #include "lib/explain/objects.h"
 
+#include "lib/explain/cpp.h"
 #include "lib/explain/names.h"
 #include "lib/explain/narration.h"
 #include "lib/record/blocks.h"
@@ -33,12 +34,12 @@ static void add_object_path(struct text *text, const struct map *map, const stru
                 map->members[object->member].type);
 }
 
-static void add_library_step(struct text *text, const struct recording *recording, uint32_t step,
-                             const char *verb)
+static void add_library_step(struct text *text, const struct recording *recording,
+                             const struct object *block, uint32_t step, const char *verb)
 {
     add_callee(text, &recording->map, step_instruction(recording, step));
     text_printf(text, " %s", verb);
-    add_step_line(text, recording, step);
+    add_step_line(text, recording, step == block->ended ? deleting_step(recording, block) : step);
 }
 
 void add_object(const struct account *account, const struct object *object)
@@ -54,7 +55,7 @@ void add_object(const struct account *account, const struct object *object)
     }
     if (object->kind == OBJECT_BLOCK) {
         text_printf(text, "the %" PRIuWORD "-byte block that ", object->size);
-        add_library_step(text, recording, object->born, "returned");
+        add_library_step(text, recording, object, object->born, "returned");
     } else if (object->kind == OBJECT_ALLOCA) {
         text_printf(text, "the %" PRIuWORD " bytes that alloca gave", object->size);
         add_step_line(text, recording, object->born);
@@ -93,7 +94,7 @@ void add_object_end(const struct account *account, const struct object *object)
     struct text *text = account->text;
     if (object->kind == OBJECT_BLOCK) {
         text_add(text, "which ");
-        add_library_step(text, recording, object->ended, "gave back");
+        add_library_step(text, recording, object, object->ended, "gave back");
         return;
     }
     const struct call *call = recording_call(recording, object->call);

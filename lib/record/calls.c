@@ -146,19 +146,24 @@ static void inherit_signal_frame(struct call *heir, const struct call *old)
 }
 
 /* Control reached `function`, which is not the innermost call's, without a CALL. */
-static void follow_jump(struct call_stack *stack, uint32_t function, const word_t *general)
+static void follow_jump(struct call_stack *stack, uint32_t function, const struct state *state)
 {
+    const struct map *map = &stack->recording->map;
+    const word_t *general = state->general;
     unwind(stack, general[REG_SP]);
     if (!stack->top) {
         calls_enter(stack, ORIGIN_STRAY, function, general);
         return;
     }
     const struct call *old = stack->top->call;
-    /* With its frame still on the stack, the call goes on under another label: a shared exit. */
+    /* With its frame still on the stack, or past the other's start, the call goes on under another
+     * label: a shared exit. */
     bool has_frame = old->function != MAP_NONE && has_return_address(old) &&
                      old->cfa - WORD - general[REG_SP] - 1 < STACK_SIZE;
     if (old->function == function ||
-        (has_frame && function != MAP_NONE && is_strict(stack->recording)))
+        (function != MAP_NONE && is_strict(stack->recording) &&
+         (has_frame || (call_flags(stack->recording, old) & FUNCTION_HANDWRITTEN &&
+                        state->pc != map->base + map->functions[function].place))))
         return;
     /* A tail call. The new call takes the old one's place in the live list, and with it the
      * duty to restore the registers in `entry`. */
@@ -183,7 +188,7 @@ static void follow_stray_return(struct call_stack *stack, uint32_t function,
 {
     unwind(stack, left->general[REG_SP]);
     if (stack->top && is_behind_latest_call(stack, left->pc))
-        follow_jump(stack, function, left->general);
+        follow_jump(stack, function, left);
     else if (!stack->top || stack->top->call->function != function)
         calls_enter(stack, ORIGIN_STRAY, function, left->general);
 }
@@ -253,7 +258,7 @@ static void follow_library(struct call_stack *stack, const struct step *step)
     bool is_resumed = stack->top && step->passage.diversions & DIVERSION(TAG_RESUME);
     bool is_entered = !next || recording->map.functions[function].place == next->place;
     if (is_entered && step_came_back(step)) { /* the call was its function's last instruction */
-        follow_jump(stack, function, general);
+        follow_jump(stack, function, &step->after.state);
     } else if (starts_handler(&step->passage) || (is_entered && !is_resumed)) {
         drop_left_behind(stack, step);
         calls_enter(stack, ORIGIN_LIBRARY, function, general);
@@ -405,7 +410,7 @@ static void follow_step(struct call_stack *stack, const struct step *step, struc
     else if (operation == OPERATION_RETURN)
         follow_stray_return(stack, function, step->left);
     else
-        follow_jump(stack, function, step->left->general);
+        follow_jump(stack, function, step->left);
 }
 
 static void note_reach(const struct call_stack *stack, const struct step *step)

@@ -197,6 +197,7 @@ static void print_clean_up(const struct recording *recording, const struct call 
     const struct map_instruction *next =
         call->end < recording->steps ? step_instruction(recording, call->end) : NULL;
     if (next && next->operation == OPERATION_ADD && next->target == REG_SP &&
+        !step_ran_library(recording, call->end - 1) &&
         call_arguments_end(recording, call) >
             states_get(&recording->states, call->end).general[REG_SP])
         print_brief(recording, call->end, intel, "the caller cleans up");
