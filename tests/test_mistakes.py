@@ -39,6 +39,21 @@ def test_assembly_may_cross_labels_and_keep_registers_on_purpose(bits):
     assert_clean(PROGRAMS / "labels.S", bits)
 
 
+def test_a_loop_that_clears_its_own_counter_is_named(tmp_path):
+    source = write(tmp_path / "a.s", """.globl main
+        main: mov i, %ecx
+              movl $7, marks(, %ecx, 4)
+              incl i
+              cmpl $3, i
+              jbe main
+              ret
+        .data
+        marks: .long 0, 0, 0
+        i:     .long 0\n""")
+    assert [(finding["kind"], finding["line"]) for finding in findings(source)] == [
+        ("out-of-bounds", 3)]
+
+
 def test_a_recursion_that_c_calls_has_no_results_of_its_own(tmp_path):
     driver = write(tmp_path / "main.c", "int fact(int); int main(void) { return !fact(4); }")
     fact = write(tmp_path / "fact.s", """.globl fact

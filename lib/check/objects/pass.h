@@ -32,7 +32,7 @@ struct meant {
 struct stroll {
     const struct map_global *label;
     word_t address, stride;
-    uint32_t call;
+    uint32_t call, step;
 };
 
 /* What was worked out for an instruction when it last ran, and is likely to hold again. */

@@ -36,6 +36,38 @@ main:   xor     %ecx, %ecx
         add     %eax, both
         mov     upper, %ax
 
+        movl    $9, sentinel            /* a search that ends at a sentinel */
+        mov     $keys - 4, %edx
+4:      add     $4, DX
+        mov     (DX), %eax
+        cmp     sentinel, %eax
+        jne     4b
+        xor     %ecx, %ecx
+5:      mov     keys(, CX, 4), %eax     /* the largest is kept in the last place */
+        cmp     sentinel, %eax
+        cmovl   sentinel, %eax
+        mov     %eax, sentinel
+        inc     %ecx
+        cmp     $4, %ecx
+        jb      5b
+        xor     %ecx, %ecx
+6:      mov     sentinel, %eax          /* the last is taken from each, and from itself */
+        cmp     $4, %ecx
+        jae     7f
+        sub     %eax, keys(, CX, 4)
+        inc     %ecx
+        jmp     6b
+7:      mov     $3, %ecx
+        movl    $8, keys(, CX, 4)       /* the last, by its index */
+
+        movl    $1, fourth              /* one store fills both labels */
+        movd    %ecx, %xmm0
+        movups  %xmm0, three
+        movb    $3, column
+        movw    $0x0201, line
+        movb    $3, column
+        movw    $0, line
+
         mov     $5, %eax
         call    pair
         mov     $row0, %edx
@@ -97,3 +129,10 @@ low:    .short  0
 high:   .short  0
 both:   .short  0
 upper:  .short  0
+keys:   .long   10, 20, 30
+sentinel:
+        .long   0
+three:  .long   1, 2, 3
+fourth: .long   4
+line:   .byte   0
+column: .byte   0
