@@ -136,6 +136,14 @@ static inline bool is_variable_length(const struct map_type *type)
     return type->kind == TYPE_ARRAY && !type->size && type->element != MAP_NONE;
 }
 
+/* An array without a length has what is left of a struct's room, but only as its last member. */
+static inline bool is_empty_array(const struct map *map, const struct map_type *whole,
+                                  const struct map_member *member)
+{
+    return is_variable_length(&map->types[member->type]) && whole->kind == TYPE_STRUCT &&
+           member != &map->members[whole->members.first + whole->members.count - 1];
+}
+
 static inline bool is_scalar(const struct map_type *type)
 {
     return type->kind != TYPE_OPAQUE && type->kind < TYPE_ARRAY;

@@ -128,7 +128,7 @@ static void split_members(struct splitter *splitter, const struct map_type *type
         text_add(splitter->path, member->name && start ? "." : "");
         splitter->is_element = false;
         add_map_string(splitter->path, map, member->name);
-        if (offset < size && own <= size - offset)
+        if (offset < size && own <= size - offset && !is_empty_array(map, type, member))
             split(splitter, member->type, address + offset, own ? own : size - offset);
     }
 }

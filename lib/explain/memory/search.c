@@ -68,7 +68,7 @@ static void search_members(struct pointer_search *search, const struct map_type 
     for (uint32_t i = 0; i < type->members.count; i++) {
         const struct map_member *member = &map->members[type->members.first + i];
         word_t offset = (word_t)(member->value / 8);
-        if (member->type == MAP_NONE || offset >= place.size)
+        if (member->type == MAP_NONE || offset >= place.size || is_empty_array(map, type, member))
             continue;
         word_t size = map->types[member->type].size, rest = place.size - offset;
         search_value(search, member->type,

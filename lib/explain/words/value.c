@@ -293,8 +293,9 @@ static void print_library_object(struct printer *printer, const struct map_type 
         print_bytes(printer, bytes, type->size);
 }
 
+/* `room` is for a flexible array, and counts from `bytes`. */
 static void print_member(struct printer *printer, const struct map_member *member,
-                         const uint8_t *bytes)
+                         const uint8_t *bytes, uint32_t room)
 {
     const struct map_type *type = &printer->map->types[member->type];
     const uint8_t *own = bytes + member->value / 8;
@@ -305,9 +306,8 @@ static void print_member(struct printer *printer, const struct map_member *membe
                                             type->size, has_word ? *(const loose_word *)own : 0));
     unsigned bits = member->bits;
     if (!bits) {
-        /* A flexible array has what is left of a block. */
-        bool is_rest = is_variable_length(type) && printer->nesting == 1;
-        print(printer, member->type, own, is_rest ? (uint32_t)(printer->end - own) : type->size);
+        bool is_rest = is_variable_length(type) && room > member->value / 8;
+        print(printer, member->type, own, is_rest ? room - (uint32_t)(own - bytes) : type->size);
         return;
     }
     uint64_t raw = 0;
@@ -323,7 +323,7 @@ static void print_member(struct printer *printer, const struct map_member *membe
 }
 
 static void print_members(struct printer *printer, const struct map_type *type,
-                          const uint8_t *bytes)
+                          const uint8_t *bytes, uint32_t size)
 {
     bool is_some = printer->members.count && printer->nesting == 1;
     struct map_span span = is_some ? printer->members : type->members;
@@ -350,7 +350,10 @@ static void print_members(struct printer *printer, const struct map_type *type,
             text_printf(printer->text, is_bare ? "%s" WITHHELD : "%s = " WITHHELD,
                         PHRASE(add_map_string, printer->map, member->name));
         else
-            print_member(printer, member, bytes);
+            print_member(printer, member, bytes,
+                         is_empty_array(printer->map, type, &printer->map->members[span.first + i])
+                             ? 0
+                             : size);
     }
     text_add(printer->text, is_bare ? "" : "}");
 }
@@ -377,13 +380,13 @@ static void print(struct printer *printer, uint32_t index, const uint8_t *bytes,
                has_withheld(printer, bytes, size)) {
         text_add(printer->text, WITHHELD);
     } else if (has_elements) {
-        if (!(printer->map->types[type->element].flags & TYPE_IS_TEXT &&
+        if (!(size && printer->map->types[type->element].flags & TYPE_IS_TEXT &&
               print_string(printer, bytes, size)))
             print_array(printer, type, bytes, size);
     } else if (type->flags & TYPE_OF_LIBRARY) {
         print_library_object(printer, type, bytes);
     } else if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION) {
-        print_members(printer, type, bytes);
+        print_members(printer, type, bytes, size);
     } else if (type->kind == TYPE_FLOAT && (size == 4 || size == 8 || size >= 10)) {
         add_float(printer->text, bytes, size);
     } else if (is_scalar(type) && type->kind != TYPE_FLOAT && size >= 1 && size <= sizeof raw) {
