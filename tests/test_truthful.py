@@ -226,3 +226,49 @@ def test_a_function_that_gcc_splits_is_not_said_to_be_inlined_into_itself(tmp_pa
         int main(int count, char **words) { work(count); work(count + 1); }""")
     log = " ".join(framewalk("run", source, "-O2", "--show", "summary").stdout.split())
     assert "work into main" in log and "work into work" not in log
+
+
+def test_only_a_structs_last_array_takes_the_rest(tmp_path, bits):
+    source = write(tmp_path / "a.c", """#include <stdlib.h>
+        struct marked { int a; int *mark[0]; char text[0]; long b, c; };
+        struct open { int n; char rest[]; } filled = {2, "ab"};
+        struct outer { struct open first; int z; } outer = {{1}, 65};
+        int main(void) {
+            struct marked local = {1, .b = 66, 3}, *block = malloc(sizeof *block);
+            *block = local;
+            block->b = (long)malloc(4);
+            return 0; }""")
+    log = log_of(source, bits, "--at", "a.c:9")
+    for words in ("local = {a = 1, mark = {}, text = {}, b = 66, c = 3}",
+                  'filled = {n = 2, rest = "ab"}', "outer = {first = {n = 1, rest = {}}, z = 65}"):
+        assert words in log
+    heap = log[log.index("heap block 1: struct marked"):]
+    assert "c = 3" in heap and "mark[" not in heap and "mark =" not in heap and "text" not in heap
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+def test_a_finding_says_when_the_compiler_chose_the_function(tmp_path, name):
+    source = write(tmp_path / name, r"""#include <stdio.h>
+        #include <stdlib.h>
+        int main(void) {
+            FILE *one = fopen("1", "w"), *two = fopen("2", "w");
+            char *text = (char *)calloc(1, 4), *other = (char *)calloc(1, 4), unset[2];
+            fclose(one), fclose(two), free(text), free(other);
+            fputs("hello", one);
+            fwrite("hello", 1, 5, two);
+            printf("%s\n", text);
+            puts(other);
+            printf("%c", unset[0]); }""")
+    assert [(finding["line"], re.findall(r"The compiler chose (\w+) in place", finding["message"]))
+            for finding in of_type(records(source, "-w"), "finding")] == [
+        (7, ["fwrite"]), (8, []), (9, ["puts"]), (10, []), (11, ["putchar"])]
+
+
+def test_a_thunk_is_not_said_to_have_fewer_checks(tmp_path, bits):
+    source = write(tmp_path / "a.cpp", """struct A { virtual ~A() {} };
+        struct B { virtual B *self() = 0; virtual ~B() {} };
+        struct C : A, B { C *self() override { return this; } };
+        int main() { B *b = new C; delete b->self(); }""")
+    found = records(source, bits, "--show", "steps")
+    assert any("thunk to" in step["function"] for step in of_type(found, "step"))
+    assert found[-1]["fewer_checks"] == []

@@ -107,6 +107,7 @@ enum {
         1 << 9, /* its own source had it optimised, or left without debug information */
     FUNCTION_IN_CPP = 1 << 10,
     FUNCTION_FOREIGN = 1 << 11,     /* in neither C nor C++, as its debug information says */
+    FUNCTION_PASSES_ON = 1 << 12,   /* a thunk of C++'s, which only leads to another function */
     FUNCTION_IMPLICIT = 1 << 16,    /* the compiler's own copy constructor or operator= */
     FUNCTION_MAY_RUN_OFF = 1 << 17, /* some way through it ends without `return` and a value */
 };
@@ -189,6 +190,7 @@ enum {
     INSTRUCTION_ISOLATES_BIT = 1 << 9,      /* blsi */
     INSTRUCTION_TRIGONOMETRIC = 1 << 10,    /* fsin, fcos, fsincos, fptan */
     INSTRUCTION_BEGINS_STATEMENT = 1 << 11, /* one whose facts count from a pointer */
+    INSTRUCTION_SUBSTITUTE = 1 << 12,       /* GCC has chosen its callee: puts for printf */
     INSTRUCTION_RETURNS_LOCAL = 1 << 13,    /* its line returns a local's address, says GCC */
     INSTRUCTION_BEFORE_RESULT = 1 << 14,    /* every way on from it returns a value */
     INSTRUCTION_NARROW = 1 << 15,           /* 32-bit code, with which an x86-64 kernel begins */

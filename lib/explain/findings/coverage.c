@@ -7,7 +7,8 @@
 enum lack function_lack(const struct recording *recording, uint32_t function)
 {
     uint32_t flags = recording->map.functions[function].flags;
-    if (!recording->has_run || !recording->has_run[function])
+    if (!recording->has_run || !recording->has_run[function] ||
+        (flags & (FUNCTION_PASSES_ON | FUNCTION_WEAKENED)) == FUNCTION_PASSES_ON)
         return LACKS_NOTHING;
     return lacks_debug_info(flags)      ? LACKS_DEBUG_INFO
            : flags & FUNCTION_FOREIGN   ? LACKS_C

@@ -129,6 +129,18 @@ static void name_instruction(const struct account *account)
     text_add_char(machine.text, '.');
 }
 
+static void add_substitute(const struct account *account)
+{
+    const struct finding *finding = account->finding;
+    const struct map_instruction *call = finding->kind == FINDING_UNINITIALIZED_READ
+                                             ? step_instruction(account->recording, finding->used)
+                                             : finding_instruction(account->recording, finding);
+    if (call && call->flags & INSTRUCTION_SUBSTITUTE)
+        text_printf(account->text,
+                    " The compiler chose %s in place of the function that the source calls.",
+                    PHRASE(add_callee, &account->recording->map, call));
+}
+
 void finding_words(struct finding_words *words, const struct recording *recording,
                    const struct finding *finding, bool intel)
 {
@@ -153,6 +165,7 @@ void finding_words(struct finding_words *words, const struct recording *recordin
     if (!explain_in_cpp(&account))
         kinds[finding->kind].explain(&account);
     add_shallow_copy(&account);
+    add_substitute(&account);
 }
 
 void finding_title(struct text *text, const struct recording *recording,

@@ -88,7 +88,8 @@ static void add_function(struct code *code, struct tables *tables, const struct 
                 .flags = (code_is_thunk(code->image, part->place) ? FUNCTION_IS_THUNK : 0) |
                          (symbol && is_mangled(symbol->name) && symbol->type == STT_FUNC
                               ? FUNCTION_IN_CPP
-                              : 0),
+                              : 0) |
+                         (symbol && g_str_has_prefix(symbol->name, "_ZT") ? FUNCTION_PASSES_ON : 0),
                 .result = MAP_NONE,
                 .parent = MAP_NONE,
                 .result_in = {REG_NONE, REG_NONE}},

@@ -21,6 +21,7 @@ enum {
     ASSIGNMENT,
     COPY,
     BUILT_IN,
+    CALL,
     REFERENCE,
     LINK,
     KINDS
@@ -42,6 +43,8 @@ static const char *const patterns[KINDS] = {
     [ASSIGNMENT] = "^  (_\\d+|\\S+\\.\\d+_\\d+) = (?:(?:\\([^()]*\\) )?([^ &~-][^ ]*);)?",
     [COPY] = "^  (?:\\S+ = )?(?:__builtin_)?(?:mem(?:p?cpy|set|move)|strncpy) \\(&.* (\\d+)\\);",
     [BUILT_IN] = "^  (?:\\S+ = )?(?:__|mem|str)\\w* ",
+    /* The group is there if GCC has put this function in place of the source's. */
+    [CALL] = "^  (?:\\S+ = )?(?:(__builtin_(?:f?put[sc]|putchar|fwrite|memcpy|str\\w+))|\\S+) \\(",
     /* A cast, as in `MEM <char[8]> [(struct s *)&v + 4B]`, or a name; then members and indexes. */
     [REFERENCE] =
         "(?<![\\w.])(?<address>&)?"
@@ -218,12 +221,20 @@ static void read_assignment(struct dump *dump, const char *text)
     made->statement = dump->statement;
 }
 
+static void read_call(struct dump *dump, const char *text)
+{
+    g_autoptr(GMatchInfo) found = match(dump, CALL, text);
+    dump->position->has_substitute |= found && GROUP(1);
+    dump->position->has_other_call |= found && !GROUP(1);
+}
+
 static void read_statement(struct dump *dump, const char *text)
 {
     g_autoptr(GMatchInfo) copy = match(dump, COPY, text);
     g_autoptr(GMatchInfo) built_in = match(dump, BUILT_IN, text);
     g_autoptr(GMatchInfo) found = match(dump, REFERENCE, text);
     const char *equals = strstr(text, " =");
+    read_call(dump, text);
     dump->position->last_statement = ++dump->statement;
     for (int start; found && g_match_info_fetch_pos(found, 0, &start, NULL);
          g_match_info_next(found, NULL)) {

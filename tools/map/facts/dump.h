@@ -44,8 +44,9 @@ struct reference {
 /* All that was compiled at one line and column. */
 struct position {
     GArray *references;
-    GPtrArray *literals;   /* the strings whose address is taken */
-    bool has_other_string; /* whose bytes may look like one of those */
+    GPtrArray *literals;                 /* the strings whose address is taken */
+    bool has_other_string;               /* whose bytes may look like one of those */
+    bool has_substitute, has_other_call; /* see INSTRUCTION_SUBSTITUTE */
     unsigned last_statement;
     bool is_before_result; /* every way on from some statement here returns a value */
 };

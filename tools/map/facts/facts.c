@@ -279,6 +279,8 @@ static void match_function(struct matching *matching, const struct function *fun
                 match_access(matching, meanings, access, sum_of_access(&sums, access), first);
         }
         match_literal(matching, position, at);
+        if (at->row.callee && position && position->has_substitute && !position->has_other_call)
+            at->row.flags |= INSTRUCTION_SUBSTITUTE;
         struct sum made;
         bool is_new = sums_follow(&sums, at, &made);
         bool is_last = position_of(matching, code_next(code, at)) != position;

@@ -30,8 +30,7 @@ static bool has_nodebug(const struct image *image, const struct map_function *ro
 {
     const struct symbol *symbol = symbol_at(image, row->place);
     return row->flags & FUNCTION_HAS_CFI && !(marks_at(image, row->place) & MARK_DESCRIBED) &&
-           symbol && !g_str_has_prefix(symbol->name, "__") &&
-           !g_str_has_prefix(symbol->name, "_ZT");
+           symbol && !g_str_has_prefix(symbol->name, "__") && !(row->flags & FUNCTION_PASSES_ON);
 }
 
 void weakened_find_undescribed(const struct code *code, bool is_dropped)
