@@ -78,6 +78,16 @@ def write(path, content):
     return path
 
 
+def line_of(source, text):
+    """The number of the only line that holds `text`."""
+    (number,) = [n for n, line in enumerate(source.read_text().splitlines(), 1) if text in line]
+    return number
+
+
+def of_type(found, kind):
+    return [record for record in found if record["type"] == kind]
+
+
 def printed(found, fd=1):
     """What the program wrote to `fd`, out of its records."""
     return "".join(r["text"] for r in found if r["type"] == "output" and r["fd"] == fd)

@@ -26,13 +26,6 @@ UEFI_32 = flash("OVMF32_CODE_4M.secboot", "OVMF32_VARS_4M")
 SECURE_BOOT = flash("OVMF_CODE_4M.ms", "OVMF_VARS_4M.ms")
 
 
-def labs_for(bits):
-    """The names of the course's labs for "32" or "64" bits, in order."""
-    lines = (ROOT / "labs/course.txt").read_text().splitlines()
-    rows = [line.split() for line in lines if line and not line.startswith("#")]
-    return [name for name, _, sizes, *_ in rows if bits in sizes]
-
-
 def extract(image, path, target):
     target.unlink(missing_ok=True)
     subprocess.run(["xorriso", "-osirrox", "on", "-indev", image, "-extract", path, target],

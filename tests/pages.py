@@ -1,4 +1,4 @@
-"""Fixtures and helpers for the tests that open pages, which import all three fixtures."""
+"""Fixtures and helpers for the tests that open pages."""
 
 import functools
 
@@ -40,10 +40,6 @@ def is_in_view(browser, selector, pane="html"):
     inner, outer = browser.box(selector), browser.box(pane)
     bottom = min(outer["bottom"], browser.run("return innerHeight"))
     return inner["height"] > 0 and outer["top"] <= inner["top"] and inner["bottom"] <= bottom + 1
-
-
-def of_type(log, kind):
-    return [record for record in log if record["type"] == kind]
 
 
 def frames(seen):

@@ -9,7 +9,7 @@ from course_site import SITE, site, take_a_lesson  # noqa: F401
 from harness import BUILD, eventually
 from lessons import PAGES
 from other_browsers import Firefox, WebKit
-from pages import PHONE, browser, chromium  # noqa: F401
+from pages import PHONE
 from selenium.webdriver.common.keys import Keys
 
 AXE = BUILD / "axe/node_modules/axe-core/axe.min.js"

@@ -8,7 +8,6 @@ from selenium.webdriver import Keys
 
 from harness import ROOT, assert_refused, framewalk, records, write
 from lab_runs import play
-from pages import browser, chromium  # noqa: F401
 from stepper import Stepper
 
 SOURCE = ROOT / "tests" / "programs" / "detours" / "locks.c"
@@ -68,7 +67,7 @@ def test_the_stepper_examines_memory(locks):
             assert shown in " ".join(stepper.text.split())
 
 
-def test_the_page_examines_memory(locks, browser, tmp_path):  # noqa: F811
+def test_the_page_examines_memory(locks, browser, tmp_path):
     framewalk("run", *locks.arguments, "--html", tmp_path / "a.html")
     browser.open(tmp_path / "a.html")
     browser.press(f"g{locks.comparing['pc']}{Keys.ENTER}")

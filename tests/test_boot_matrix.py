@@ -9,7 +9,8 @@ import subprocess
 import pytest
 
 from harness import PATIENCE, environment, eventually, framewalk
-from image import CD, COURSE, DISK, PROGRAMS, SECURE_BOOT, UEFI_32, UEFI_64, USB, edited, labs_for
+from image import CD, COURSE, DISK, PROGRAMS, SECURE_BOOT, UEFI_32, UEFI_64, USB, edited
+from lab_runs import labs_for
 from pc import EXIT_DEVICE
 
 END = "End: whacky exited with status 0"
@@ -71,7 +72,7 @@ def test_uefi(play, arch, hardware, size):
     assert (cr0, cr4, efer) == (0x80010033, *((0x630, 0x800) if arch == "i386" else (0x620, 0xD01)))
 
 
-@pytest.mark.parametrize("arch, bits", [("i386", "32"), ("x86_64", "64")])
+@pytest.mark.parametrize("arch, bits", [("i386", "-m32"), ("x86_64", "-m64")])
 def test_whole_course_plays_in_64_mib(plug_in, tmp_path, arch, bits):
     image = edited(COURSE, tmp_path, f"start {arch} show=summary exit\nboot")
     log = plug_in(image, f"-m 64M -cpu max {EXIT_DEVICE} {CD}").wait_for(None)

@@ -7,12 +7,8 @@ import pytest
 
 from fake_qemu import FakeQemu
 from harness import COMMAND, ROOT, assert_refused, framewalk, printed, records, write
+from lab_runs import ROWS, labs_for
 
-COURSE = [
-    line.split()[:3]
-    for line in (ROOT / "labs/course.txt").read_text().splitlines()
-    if line.strip() and not line.startswith("#")
-]
 EMPTY = "int main(void) { return 0; }\n"
 
 
@@ -67,7 +63,7 @@ def test_every_option_is_documented():
 def test_list_has_each_lab_with_its_question():
     text = framewalk("list").stdout
     rows = re.findall(r"^  (\S+) +(\S+) +(.*(?:\n {20,}.*)*)", text, re.M)
-    assert [row[:2] for row in rows] == [(name, sizes) for name, _, sizes in COURSE]
+    assert [row[:2] for row in rows] == [(name, sizes) for name, _, sizes, *_ in ROWS]
     assert all(question.endswith("?") for _, _, question in rows)
     assert max(map(len, text.splitlines())) <= 80
 
@@ -261,5 +257,5 @@ def test_the_menu_gets_every_lab_of_the_word_size(qemu, bits):
     assert (result.returncode, result.stderr) == (0, "")
     archive = qemu.archive()
     names = [part[:-1].decode() for name, part in archive.items() if name.endswith("/arguments")]
-    assert names == [name for name, _, sizes in COURSE if bits[2:] in sizes]
+    assert names == labs_for(bits)
     assert qemu.option("-display") == "gtk"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from harness import framewalk, printed, write
-from pages import PROGRAMS, browser, chromium, recorded  # noqa: F401
+from pages import PROGRAMS
 from shapes import POINTER, Program
 from stepper import DOWN, UP, Stepper
 from test_pictures_svg import Diagram, groups, texts
@@ -65,7 +65,7 @@ def assert_true(program, output, rows, arrows=None):
 
 
 @pytest.mark.parametrize("seed", [0, 2])
-def test_generated_programs_are_drawn_as_they_lie(browser, tmp_path, bits, seed):  # noqa: F811
+def test_generated_programs_are_drawn_as_they_lie(browser, tmp_path, bits, seed):
     program = Program(seed + 100 * (bits == "-m64"))
     args = write(tmp_path / "shapes.c", program.source), bits, "--at", "look"
     diagram = Diagram(tmp_path, *args, "--html", tmp_path / "run.html")
@@ -153,7 +153,7 @@ def test_a_crowded_slide_keeps_the_way_back(tmp_path):
     assert labels[:2] == ["return address", "saved rbp"] and "int gone" not in labels
 
 
-def test_an_overflow_climbs_to_the_return_address(browser, recorded, tmp_path):  # noqa: F811
+def test_an_overflow_climbs_to_the_return_address(browser, recorded, tmp_path):
     source = write(tmp_path / "a.c", """int i;
         void fill(void) { int v[4]; for (i = 0; i < 6; i++) v[i] = 100 + i; }
         int main(void) { fill(); }""")
@@ -166,7 +166,7 @@ def test_an_overflow_climbs_to_the_return_address(browser, recorded, tmp_path): 
     assert ["damaged" in row["classes"] for row in hit] == [False] * 4 + [True] * 2
 
 
-def test_a_loop_is_seen_climbing_with_each_elements_own_writer(browser, recorded):  # noqa: F811
+def test_a_loop_is_seen_climbing_with_each_elements_own_writer(browser, recorded):
     page, _ = recorded(COMPONENTS, "--at", "components.c:79", show="summary")
     start = browser.open(page, "#moment")["n"]
     changes = [(seen["n"], row) for seen in browser.walk(340) for band in seen["bands"]

@@ -2,8 +2,7 @@
 
 import pytest
 
-from harness import framewalk, records, write
-from pages import browser, chromium, of_type, recorded  # noqa: F401
+from harness import framewalk, of_type, records, write
 from stepper import HOME, LEFT, Stepper
 
 TABLES = """#include <stdlib.h>
@@ -42,7 +41,7 @@ def test_at_counts_from_main_and_also_reaches_constructors(tmp_path):
     assert "main" not in moments["-1"]["calls"]
 
 
-def test_every_view_begins_at_main(tmp_path, browser, recorded):  # noqa: F811
+def test_every_view_begins_at_main(tmp_path, browser, recorded):
     source = write(tmp_path / "a.cpp", TABLES)
     page, log = recorded(source)
     shown_at = of_type(log, "finding")[0]["n"] + 1

@@ -4,13 +4,9 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, framewalk, printed, records, write
+from harness import ROOT, framewalk, of_type, printed, records, write
 
 PROGRAMS = ROOT / "tests" / "programs" / "homework"
-
-
-def of_type(found, kind):
-    return [record for record in found if record["type"] == kind]
 
 
 def values(frame):

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from harness import ROOT, framewalk, records
+from harness import ROOT, framewalk, line_of, records
 
 PROGRAMS = ROOT / "tests" / "programs" / "frames"
 CORRECT = ROOT / "tests" / "programs" / "findings" / "correct.c"
@@ -20,11 +20,6 @@ def stack_at(moment, *args, **options):
     (stack,) = [record for record in records("--at", moment, *args, **options)
                 if record["type"] == "stack"]
     return stack
-
-
-def line_of(source, text):
-    (number,) = [n for n, line in enumerate(source.read_text().splitlines(), 1) if text in line]
-    return number
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -4,15 +4,10 @@ import functools
 import re
 
 import pytest
-from harness import ROOT, framewalk, records, write
+from harness import ROOT, framewalk, line_of, records, write
 
 PROGRAMS = ROOT / "tests" / "programs" / "heap"
 SHAPES, KINDS = PROGRAMS / "shapes.c", PROGRAMS / "kinds.c"
-
-
-def line_of(source, text):
-    (number,) = [n for n, line in enumerate(source.read_text().splitlines(), 1) if text in line]
-    return number
 
 
 def at(source, mark):

@@ -4,10 +4,11 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from pages import PHONE, PROGRAMS, browser, chromium, is_in_view, of_type, recorded  # noqa: F401
+from harness import line_of, of_type
+from pages import PHONE, PROGRAMS, is_in_view
 from selenium.webdriver.common.keys import Keys
 from stepper import DOWN, Stepper
-from test_heap import KINDS, SHAPES, at, line_of
+from test_heap import KINDS, SHAPES, at
 from test_pictures_svg import SVG, groups, texts
 
 LAB = "heap-blocks", "--at", "heap-blocks.c:33"

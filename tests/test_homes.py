@@ -8,14 +8,10 @@ import subprocess
 import pytest
 from fake_qemu import FakeQemu
 from harness import BUILD, ROOT, framewalk, write
-from lab_runs import LABS
+from lab_runs import labs_for
 
 ARCHES = {"-m32": "i386", "-m64": "x86_64"}
 MACHINE = "-nodefaults -display none -no-reboot -serial stdio -device isa-debug-exit,iobase=0xf4"
-
-
-def labs_for(bits):
-    return [name for name, sizes in LABS.items() if bits in sizes]
 
 
 def test_the_kernels_serial_log_is_the_commands(bits, tmp_path):

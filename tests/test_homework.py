@@ -4,13 +4,10 @@ import os
 import shutil
 import subprocess
 
-from harness import COMMAND, ROOT, assert_refused, environment, framewalk, printed, records, write
+from harness import (COMMAND, ROOT, assert_refused, environment, framewalk, of_type, printed,
+                     records, write)
 
 PROGRAMS = ROOT / "tests" / "programs" / "homework"
-
-
-def of_type(found, kind):
-    return [record for record in found if record["type"] == kind]
 
 
 def test_nasm_with_its_own_start_an_include_and_the_c_library(tmp_path, bits):

@@ -7,8 +7,8 @@ import unicodedata
 from signal import SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTRAP
 
 import pytest
-from harness import (BUILD, COMMAND, PATIENCE, ROOT, environment, framewalk, printed, records,
-                     with_enough_time, write)
+from harness import (BUILD, COMMAND, PATIENCE, ROOT, environment, framewalk, of_type, printed,
+                     records, with_enough_time, write)
 
 SOURCE = ROOT / "tests/programs/hostile/hostile.c"
 
@@ -46,26 +46,13 @@ ENDINGS = (
 )
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    programs = {bits: tmp_path_factory.mktemp("hostile") / "hostile" for bits in ["-m32", "-m64"]}
-    for bits, path in programs.items():
-        flags = [bits, "-g", "-fno-pie", "-no-pie", "-Wall", "-Wextra", "-Werror"]
-        subprocess.run(["gcc", *flags, SOURCE, "-o", path], check=True)
-    return programs
-
-
 @pytest.fixture
 def program(built, bits):
-    return built[bits]
+    return built(SOURCE, "gcc", bits, "-g", "-fno-pie", "-no-pie", "-Wall", "-Wextra", "-Werror")
 
 
 def parse(stdout):
     return [json.loads(line) for line in stdout.rstrip("\n").split("\n")]
-
-
-def of_type(log, kind):
-    return [item for item in log if item["type"] == kind]
 
 
 @pytest.mark.parametrize("case", CRASHES)

@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 
 import pytest
 from harness import assert_refused, framewalk, printed, records, write
-from pages import browser, chromium  # noqa: F401
 from test_pictures_svg import SVG, bottom, groups, texts
 
 SQUARES = r"""#include <stdio.h>
@@ -226,7 +225,7 @@ def test_a_line_joins_the_rows_of_one_variable(optimised):
             assert touched and all(re.search(rf"\b{join['name']}\b", words) for words in touched)
 
 
-def test_a_step_by_line_moves_both_builds(browser, optimised):  # noqa: F811
+def test_a_step_by_line_moves_both_builds(browser, optimised):
     page = optimised[1]
     assert b"SECRET" not in b"".join(parts(page).values())
     see = """const sums = [...document.querySelectorAll('.row')].filter(

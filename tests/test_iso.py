@@ -8,7 +8,8 @@ import subprocess
 import pytest
 
 from harness import framewalk
-from image import CD, COURSE, edited, extract, labs_for, menu_of
+from image import CD, COURSE, edited, extract, menu_of
+from lab_runs import labs_for
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello from %s"); }\n'
 ODD_NAME = "it's \"$x\"; a {lab} \\ é.c"
@@ -24,7 +25,7 @@ def test_course_is_small_and_has_an_entry_for_each_lab(tmp_path):
     assert COURSE.stat().st_size < 20_000_000
     entries = [line.split("{ start ")[1].split() for line in menu_of(COURSE, tmp_path).decode()
                .splitlines() if "autoplay" in line]
-    for arch, bits in ("i386", "32"), ("x86_64", "64"):
+    for arch, bits in ("i386", "-m32"), ("x86_64", "-m64"):
         assert [words[-2] for words in entries if words[0] == arch] == [
             f"lab='{name}';" for name in labs_for(bits)]
 

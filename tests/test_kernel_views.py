@@ -7,7 +7,7 @@ import pytest
 
 from harness import framewalk, records, write
 from kernels import KERNELS
-from pages import browser, chromium  # noqa: F401
+from lab_runs import contents
 from stepper import END, Stepper
 
 OF_A_PROCESS = re.compile("signal|librar|system call|tail call|exit call|first stack|read-only")
@@ -24,10 +24,6 @@ def log(name, *options):
 
 def steps(name):
     return [record for record in run(name) if record["type"] == "step"]
-
-
-def number(slot):
-    return int.from_bytes(bytes.fromhex(slot["bytes"]), "little")
 
 
 @pytest.mark.parametrize("name", ["ring3", "threads-preempted", "higher-half", "x86-64-timer"])
@@ -58,13 +54,13 @@ def test_an_interrupts_frame_holds_what_the_cpu_had(name, vector, words):
     assert {slot["kind"] for slot in after["slots"]} == {"interrupt-frame"}
     assert " ".join(slot["name"] for slot in after["slots"]) == words
     assert [(word["address"], int(word["contents"], 16)) for word in trap["frame"]] == [
-        (slot["address"], number(slot)) for slot in after["slots"]]
+        (slot["address"], contents(slot)) for slot in after["slots"]]
     assert after["calls"][1:] == before["calls"] and not after["held"]
     assert ("from the TSS" in before["sentence"]) == (name == "ring3")
     for slot in after["slots"]:
         if slot["name"] in before["regs"] and slot["name"] != "eflags":
             behind_int = 2 * (vector == 48 and slot["name"] == "eip")
-            assert number(slot) == int(before["regs"][slot["name"]], 16) + behind_int
+            assert contents(slot) == int(before["regs"][slot["name"]], 16) + behind_int
 
 
 def test_iret_says_where_it_goes():
@@ -108,7 +104,7 @@ def test_the_stepper_has_the_screen_and_the_frame_of_each_step():
         assert "3 ticks" in stepper.text
 
 
-def test_the_page_has_the_screen_of_each_step(browser, tmp_path):  # noqa: F811
+def test_the_page_has_the_screen_of_each_step(browser, tmp_path):
     page = tmp_path / "k.html"
     last = records(*KERNELS["hello"].arguments, "--html", page)[-1]["steps"]
     browser.open(page)

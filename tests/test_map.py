@@ -1,14 +1,10 @@
 """What the map works out and GDB cannot confirm: whose code it is, and how arguments arrive."""
 
 import pytest
-from harness import ROOT, framewalk, records
+from harness import ROOT, framewalk, of_type, records
 from oracle import build
 
 PROGRAMS = ROOT / "tests/programs/map"
-
-
-def of_type(log, wanted):
-    return [record for record in log if record["type"] == wanted]
 
 
 def functions_run(log):

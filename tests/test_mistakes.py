@@ -8,17 +8,12 @@ import re
 import pytest
 from harness import ROOT, records, write
 from test_findings import findings, marked_line
+from test_verdicts import clean_run
 
 PROGRAMS = ROOT / "tests/programs/findings"
 MISTAKES, OVERFLOWS = PROGRAMS / "mistakes.c", PROGRAMS / "overflows.c"
 MARKED = {number: found.groups() for number, line in enumerate(MISTAKES.read_text().split("\n"), 1)
           if (found := re.search(r"\S\s+/\* ([a-z-]+): (.*) \*/", line))}
-
-
-def assert_clean(*arguments, **options):
-    log = records("-w", "--show", "summary", *arguments, **options)
-    assert [record["message"] for record in log if record["type"] == "finding"] == []
-    assert (log[-1]["status"], log[-1]["code"], log[-1]["complete"]) == ("exit", 0, True)
 
 
 def test_each_mistake_is_named_on_its_line(bits):
@@ -32,11 +27,11 @@ def test_each_mistake_is_named_on_its_line(bits):
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_their_twins_and_look_alikes_get_no_finding(bits, compiler, level):
-    assert_clean(MISTAKES, bits, level, env={"CC": compiler})
+    clean_run(MISTAKES, bits, level, "-w", "--show", "summary", env={"CC": compiler})
 
 
 def test_assembly_may_cross_labels_and_keep_registers_on_purpose(bits):
-    assert_clean(PROGRAMS / "labels.S", bits)
+    clean_run(PROGRAMS / "labels.S", bits, "-w", "--show", "summary")
 
 
 def test_a_loop_that_clears_its_own_counter_is_named(tmp_path):
@@ -115,7 +110,7 @@ def test_a_stack_overflow_is_reported_at_its_cause(bits, way, words):
 
 
 def test_the_same_functions_may_stay_inside_the_stack(bits):
-    assert_clean(OVERFLOWS, bits)
+    clean_run(OVERFLOWS, bits, "-w", "--show", "summary")
 
 
 def test_a_copy_of_a_negative_size_is_named_even_if_it_comes_back(tmp_path):

@@ -1,8 +1,5 @@
 """What a finding about memory tells the student, in every view, and what gets none."""
 
-import functools
-import subprocess
-
 import pytest
 from harness import ROOT, framewalk, records, write
 from stepper import Stepper
@@ -11,17 +8,6 @@ from test_pictures_svg import Diagram, texts
 
 MISUSE, IDIOMS = (ROOT / "tests/programs/findings" / name for name in ("misuse.c", "idioms.c"))
 TEXTBOOK = "-w -g -fno-pie -no-pie -fno-stack-protector".split()
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    @functools.cache
-    def build(compiler, bits):
-        elf = tmp_path_factory.mktemp("misuse") / "misuse"
-        subprocess.run([compiler, bits, *TEXTBOOK, MISUSE, "-o", elf], check=True)
-        return elf
-
-    return build
 
 
 def at(mark, lines_before=0):
@@ -34,7 +20,7 @@ NEED_FACTS = "member", "literal", "copied", "pair"
 @pytest.mark.parametrize("name", NEED_FACTS)
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_without_facts_an_object_is_a_whole_variable(built, compiler, bits, name):
-    found = findings(built(compiler, bits), "--", name)
+    found = findings(built(MISUSE, compiler, bits, *TEXTBOOK), "--", name)
     assert [finding for finding in found if "." in finding.get("variable", "")] == []
 
 
@@ -65,7 +51,7 @@ def test_without_facts_an_object_is_a_whole_variable(built, compiler, bits, name
 def test_a_finding_speaks_the_sources_words(built, build, bits, name, kind, variable, words):
     """From source with GCC, and as the ready ELF of Clang."""
     is_ready = build == "clang" and name not in NEED_FACTS
-    program = [built(build, bits)] if is_ready else [MISUSE, bits, "-w"]
+    program = [built(MISUSE, build, bits, *TEXTBOOK)] if is_ready else [MISUSE, bits, "-w"]
     first, *others = findings(*program, "--", name)
     assert (first["kind"], first["function"]) == (kind, name)
     assert (first["line"], first.get("variable")) == (marked_line(MISUSE, name), variable)
@@ -78,7 +64,7 @@ def test_a_finding_speaks_the_sources_words(built, build, bits, name, kind, vari
 
 
 def test_a_value_shows_its_unset_parts_after_a_library_call(built, bits):
-    (finding,) = findings(built("gcc", bits), "--", "partly")
+    (finding,) = findings(built(MISUSE, "gcc", bits, *TEXTBOOK), "--", "partly")
     (slot,) = [slot for slot in finding["frames"][0]["slots"] if slot.get("name") == "some"]
     assert slot["value"] == "{3, ?, ?}"
 

@@ -5,8 +5,9 @@ import struct
 import pytest
 
 from harness import assert_refused, eventually, framewalk, printed, records, write
-from image import CD, COURSE, UEFI_64, USB, edited, labs_for
+from image import CD, COURSE, UEFI_64, USB, edited
 from kernels import FOLDER, KERNELS, WIDE, Kernel
+from lab_runs import labs_for
 
 SCRIPT = "ENTRY(_start) SECTIONS { . = %s; .text : { *(.text) } }"
 VERSION_1 = ".long 0x1badb002, 0, -0x1badb002"
@@ -53,7 +54,7 @@ def test_a_kernel_lab_is_on_the_course_image_both_ways(plug_in, tmp_path):
 
     pc = choose("a kernel lab by itself>boot bare-interrupt")
     assert "framewalk" not in "".join(pc.wait_for_screen("two ticks"))
-    pc = choose(f"2>{labs_for('32').index('bare-boot')}")
+    pc = choose(f"2>{labs_for('-m32').index('bare-boot')}")
     assert "bare-boot" in pc.wait_for_screen("playing  step")[0]
     pc.press("end")
     pc.wait_for_screen("halted")

@@ -3,6 +3,7 @@
 import copy
 import re
 
+import lab_runs
 import pytest
 from harness import ROOT
 from oracle import Comparison, build, run_both
@@ -13,11 +14,8 @@ TIMED = {"signal-frame", "two-threads"}  # Linux runs these differently each tim
 
 
 def lab_builds():
-    for line in (LABS / "course.txt").read_text().splitlines():
-        if line and not line.startswith("#"):
-            name, group, sizes, *_ = line.split()
-            if name not in TIMED and group != "kernel":
-                yield from ((name, f"-m{size}") for size in sizes.split(","))
+    return [(name, bits) for name, sizes in lab_runs.LABS.items() for bits in sizes
+            if name not in (*TIMED, *lab_runs.KERNEL_LABS)]
 
 
 def assert_agreement(runs):

@@ -2,8 +2,8 @@
 
 import re
 
-from pages import PHONE, PROGRAMS, frames, is_in_view, of_type, rows
-from pages import browser, chromium, recorded  # noqa: F401
+from harness import of_type
+from pages import PHONE, PROGRAMS, frames, is_in_view, rows
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from harness import ROOT, write
-from pages import PROGRAMS, browser, chromium, first, frames, of_type, recorded, rows  # noqa: F401
+from harness import ROOT, of_type, write
+from pages import PROGRAMS, first, frames, rows
 from selenium.webdriver.common.keys import Keys
 from stepper import END, ENTER, HOME, RIGHT, Stepper
 

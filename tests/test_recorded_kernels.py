@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import assert_refused, framewalk, printed, records, with_enough_time, write
+from harness import assert_refused, framewalk, of_type, printed, records, with_enough_time, write
 from kernels import KERNELS, WIDE, Kernel
 from stepper import END, Stepper
 
@@ -29,10 +29,6 @@ def run(name, *options):
     kernel = CORRECT[name]
     return records(*kernel.arguments, "--show", "steps", "--stdin", "-", *options,
                    input=kernel.typed)
-
-
-def of_type(found, kind):
-    return [record for record in found if record["type"] == kind]
 
 
 def turns(found):

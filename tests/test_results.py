@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from harness import records, write
-from pages import PROGRAMS, of_type
+from harness import of_type, records, write
+from pages import PROGRAMS
 from test_pictures_svg import Diagram, texts
 
 HIDDEN = "through a hidden pointer, which is in "

@@ -9,15 +9,14 @@ from xml.etree import ElementTree
 import pytest
 from course_site import SITE, site, take_a_lesson  # noqa: F401
 from harness import BUILD, ROOT, framewalk, write
+from lab_runs import LABS
 from lessons import PAGES, TRANSCRIPT
-from pages import PHONE, browser, chromium, is_in_view  # noqa: F401
+from pages import PHONE, is_in_view
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 
-LABS = [line.split()[:3:2] for line in (ROOT / "labs/course.txt").read_text().splitlines()
-        if line[:1].isalpha()]
-LAB_PAGES = [name + (f"-{bits}" if i else "") for name, sizes in LABS
-             for i, bits in enumerate(sizes.split(","))]
+LAB_PAGES = [name + (bits.replace("m", "") if i else "") for name, sizes in LABS.items()
+             for i, bits in enumerate(sizes)]
 SUBJECTS = [("nested", "trampoline"), ("nested", "(arg )?int k"), ("trap-frame", "[er]ip"),
             ("signal-frame", "saved [er]ip"), ("context-switch", r"void \*count_sp"),
             ("context-switch", "int n"), ("two-threads", "struct job high"), ("sysv64", "rdi"),
@@ -82,7 +81,7 @@ def test_every_page_is_reached_from_the_index_and_no_link_is_dead():
 
 
 def test_lessons_and_labs_lead_to_their_neighbours():
-    for order in [page.stem for page in PAGES], [name for name, _ in LABS]:
+    for order in [page.stem for page in PAGES], list(LABS):
         assert [neighbours(name).get("next") for name in order] == [*order[1:], None]
         assert [neighbours(name).get("prev") for name in order] == [None, *order[:-1]]
     assert links(read("swap-64")) == ["index.html", "04-arguments.html", "swap.html", "swap-64.svg",
@@ -150,7 +149,7 @@ def test_every_diagram_fits_a_slide_at_14_points():
 
 
 def test_a_lab_with_both_word_sizes_says_whose_registers_it_names():
-    for name in (name for name, sizes in LABS if "," in sizes):
+    for name in (name for name, sizes in LABS.items() if len(sizes) > 1):
         comment = (ROOT / f"labs/{name}.c").read_text().partition("*/")[0]
         for sentence in re.split(r"\.\s", comment):
             if re.search(r"\be(ax|bx|cx|dx|si|di|bp|sp|ip)\b", sentence):

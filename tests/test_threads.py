@@ -7,9 +7,9 @@ from itertools import groupby
 import pytest
 from selenium.webdriver import Keys
 
-from harness import ROOT, framewalk, printed, records
+from harness import ROOT, framewalk, of_type, printed, records
 from lab_runs import Run, lab, play, values
-from pages import browser, chromium, frames, of_type, recorded, rows  # noqa: F401
+from pages import frames, rows
 from stepper import PAGE_UP, UP, Stepper
 from test_pictures_svg import Diagram, groups, texts
 
@@ -51,7 +51,7 @@ def test_the_diagram_leads_from_a_thread_to_main(tmp_path, bits):
 
 
 @pytest.mark.parametrize("name", ["two-threads", "signal-frame"])
-def test_the_page_has_every_live_call(browser, recorded, name, bits):  # noqa: F811
+def test_the_page_has_every_live_call(browser, recorded, name, bits):
     path, log = recorded(name, bits)
     steps = of_type(log, "step")
     browser.open(path)
@@ -165,7 +165,7 @@ def test_thread_locals_are_in_the_log_and_the_stepper():
         assert re.search(r"of the main thread.*count = 17.*of thread 1.*count = 27", stepper.words)
 
 
-def test_a_threads_result_and_variables_end_with_it(browser, recorded):  # noqa: F811
+def test_a_threads_result_and_variables_end_with_it(browser, recorded):
     path, log = recorded(OWN_VARIABLES)
     last = max(step["n"] for step in of_type(log, "step") if step["stack"] == 1)
     before = browser.open(path, f"#step={last}")

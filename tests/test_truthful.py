@@ -4,11 +4,7 @@ import re
 
 import pytest
 
-from harness import framewalk, printed, records, write
-
-
-def of_type(found, kind):
-    return [record for record in found if record["type"] == kind]
+from harness import framewalk, of_type, printed, records, write
 
 
 def log_of(*args):

@@ -7,7 +7,7 @@ import re
 import pytest
 from harness import records, write
 from kernels import WIDE, Kernel
-from pages import PROGRAMS, browser, chromium  # noqa: F401
+from pages import PROGRAMS
 
 
 @pytest.fixture(scope="module", params=["-m32", "-m64", "-static"])
@@ -36,7 +36,7 @@ def test_only_what_was_read_is_in_the_file(page):
     assert re.findall(rb".{0,20}(?:SECR|CRET).{0,20}", held) == []
 
 
-def test_the_views_say_withheld(browser, page):  # noqa: F811
+def test_the_views_say_withheld(browser, page):
     path, steps = page
     browser.open(path, f"#step={max(s['n'] for s in steps if s['line'] == 25)}")
     value = {re.search(r"(\w+)(\[.*)?$", row["label"])[1]: row["value"]

@@ -2,11 +2,9 @@
 gives only advice that helps."""
 
 import base64
-import functools
 import gzip
 import itertools
 import re
-import subprocess
 import unicodedata
 
 import pytest
@@ -60,17 +58,6 @@ def test_less_is_said_where_less_is_known(tmp_path):
     assert "\noff-by-one.c:" in framewalk("run", "off-by-one", "--show", "summary").stdout
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    @functools.cache
-    def build(compiler, bits):
-        elf = tmp_path_factory.mktemp("causes") / "causes"
-        subprocess.run([compiler, bits, "-w", "-g", "-no-pie", CAUSES, "-o", elf], check=True)
-        return elf
-
-    return build
-
-
 def at(mark):
     return f"causes.c:{marked_line(CAUSES, mark)}"
 
@@ -106,7 +93,7 @@ def at(mark):
 def test_the_usual_cause_is_named(built, case, build):
     name, title, words = case
     for compiler, bits in build:
-        found = findings(built(compiler, bits), "--", name)
+        found = findings(built(CAUSES, compiler, bits, "-w", "-g", "-no-pie"), "--", name)
         told = found[-1 if name in ("lost", "far") else 0]
         assert told["line"] == marked_line(CAUSES, name) and told["title"].endswith(title)
         assert words in told["message"]
