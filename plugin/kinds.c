@@ -1,8 +1,7 @@
 #include "plugin/kinds.h"
 
+#include "lib/format/decode.h"
 #include "plugin/cpu.h"
-
-#define LONGEST_INSTRUCTION 15u
 
 enum { PREFIX_REPEAT = 0xf3, TWO_BYTES = 0x0f };
 

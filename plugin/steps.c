@@ -1,13 +1,13 @@
 #include "plugin/steps.h"
 
+#include "lib/format/decode.h"
 #include "plugin/cpu.h"
 #include "plugin/pages.h"
 
-#define BASE_BLOCK          ((size_t)192 << 20)
-#define LARGEST_BLOCK       ((size_t)2047 << 20)
-#define SMALLEST_BLOCK      ((size_t)1 << 20)
-#define BYTES_PER_STEP      32u
-#define LONGEST_INSTRUCTION 15u
+#define BASE_BLOCK     ((size_t)192 << 20)
+#define LARGEST_BLOCK  ((size_t)2047 << 20)
+#define SMALLEST_BLOCK ((size_t)1 << 20)
+#define BYTES_PER_STEP 32u
 
 struct recorder recorder;
 

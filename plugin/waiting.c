@@ -179,7 +179,7 @@ static void visit_state(void)
     bool is_other_loop = visit->number > lap.number;
     visit->state = state;
     visit->number = ++visit_count;
-    bool is_stepped = recorder.running && !recorder.cut; /* only there can steps be taken back */
+    bool is_stepped = steps_are_recorded(); /* only there can steps be taken back */
     if (lap.number && state == lap.state) {
         end_lap();
     } else if (is_repeated && (is_other_loop || (is_stepped && !lap.is_stepped))) {

@@ -31,10 +31,15 @@ static void fill_box(struct heap_scene *scene, struct box *box, const struct hea
         scene->rows[scene->row_count++] = field_row(&box->band, &fields[i]);
 }
 
+static bool is_fold(const struct heap_scene *scene, int box)
+{
+    return box != NO_BOX && !scene->boxes[box].node;
+}
+
 /* All that is hidden right under one box shares a fold. */
 static int fold_under(struct heap_scene *scene, uint16_t node, int parent)
 {
-    if (parent != NO_BOX && !scene->boxes[parent].node)
+    if (is_fold(scene, parent))
         return parent;
     for (int i = parent + 1; i < scene->box_count; i++)
         if (scene->boxes[i].parent == parent && !scene->boxes[i].node)
@@ -62,11 +67,6 @@ static const struct row *row_in(const struct heap_scene *scene, int box, word_t 
     return box == NO_BOX
                ? NULL
                : row_at(scene->boxes[box].band.rows, scene->boxes[box].band.count, address);
-}
-
-static bool is_fold(const struct heap_scene *scene, int box)
-{
-    return box != NO_BOX && !scene->boxes[box].node;
 }
 
 /* Of a fold's pointers, only those along the tree are drawn. */
