@@ -12,7 +12,8 @@
 enum { X87_DEFAULT_CONTROL = 0x37f, SSE_DEFAULT_CONTROL = 0x1f80, SSE_OLDEST_MASK = 0xffbf };
 enum { STATE_X87 = 1 << 0, STATE_SSE = 1 << 1, STATE_AVX = 1 << 2 }; /* as xsave numbers them */
 
-uint32_t cpu_features(uint32_t leaf)
+/* The %edx of a CPUID leaf; 0 if the CPU has no such leaf. */
+static uint32_t cpu_features(uint32_t leaf)
 {
     unsigned eax, ebx, ecx, edx;
     return __get_cpuid(leaf, &eax, &ebx, &ecx, &edx) ? edx : 0;

@@ -7,9 +7,6 @@
 /* Writes the control registers outright. */
 void cpu_init(void);
 
-/* The %edx of a CPUID leaf; 0 if the CPU has no such leaf. */
-uint32_t cpu_features(uint32_t leaf);
-
 /* Whether a page can be made non-executable. If not, *why says what the CPU lacks. */
 bool cpu_has_nx(const char **why);
 

@@ -21,7 +21,6 @@ void *arena_take(struct arena *arena, size_t size)
             arena->room -= size;
         }
     }
-    arena->used += piece ? size : 0;
     arena->exhausted |= !piece;
     return piece;
 }

@@ -8,7 +8,6 @@ struct arena {
     void *(*take)(size_t size); /* the source of large blocks; NULL when it has no more */
     uint8_t *next;
     size_t room;
-    size_t used;
     bool exhausted; /* some request has failed */
 };
 

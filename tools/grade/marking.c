@@ -1,6 +1,5 @@
 #include "tools/grade/marking.h"
 
-#include "tools/base/files.h"
 #include "tools/grade/judge.h"
 #include "tools/grade/submission.h"
 #include "tools/grade/tricks.h"

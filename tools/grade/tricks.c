@@ -1,7 +1,5 @@
 #include "tools/grade/tricks.h"
 
-#include "tools/grade/names.h"
-
 #include <dlfcn.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "lib/check/convention/interruptions.h"
 
 struct interruption {
-    uint32_t call, step;
+    uint32_t call;
     struct state state;
     struct value registers[OPERAND_CONSTANT];
     uint32_t written_registers;
@@ -31,7 +31,6 @@ void follow_interruption(struct pass *pass)
         return;
     *kept = (struct interruption){
         .call = pass->top->index,
-        .step = pass->step.number,
         .state = pass->step.before,
         .written_registers = pass->written_registers,
     };

@@ -1,7 +1,6 @@
 #include "lib/check/library/containers.h"
 
 #include "lib/check/library/references.h"
-#include "lib/check/library/routines.h"
 #include "lib/check/objects/elements.h"
 #include "lib/check/objects/methods.h"
 

@@ -1,7 +1,5 @@
 #include "lib/check/library/input.h"
 
-#include "lib/check/library/routines.h"
-
 /* glibc's FILE begins with these words; programs have them compiled in, so they never change. */
 enum { FILE_FLAGS, FILE_NEXT, FILE_END, FILE_BUFFER = 7 };
 #define FILE_MAGIC    0xfbadu /* the upper half of its flags */

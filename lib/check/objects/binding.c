@@ -1,7 +1,5 @@
 #include "lib/check/objects/binding.h"
 
-#include "lib/record/variables.h"
-
 enum evidence { TOLD_BY_COMPILER, SEEN_PLAIN, SEEN_INDEXED };
 
 static bool is_fresh_room(const struct pass *pass, word_t sp)

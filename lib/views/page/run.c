@@ -63,7 +63,6 @@ static void put_finding(const struct recording *recording, const struct finding 
     if (at.line) {
         put_string("file", map_string(&recording->map, recording->map.files[at.file].name));
         put_number("line", at.line);
-        put_number("column", at.column);
     }
     put_string("message", PHRASE(finding_message, recording, finding, intel));
     put_close('}');

@@ -11,7 +11,7 @@ static const uint16_t HIGH[] = u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòû�
                                u"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀"
                                u"αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0";
 
-uint16_t cp437_to_unicode(uint8_t code)
+static uint16_t cp437_to_unicode(uint8_t code)
 {
     return code < ' ' ? LOW[code] : code < HIGH_HALF ? code : HIGH[code - HIGH_HALF];
 }

@@ -17,7 +17,6 @@ struct cell {
 /* A Unicode character's code in code page 437, the characters of a PC's text mode, or that of '?'.
  */
 uint8_t cp437_from_unicode(uint16_t character);
-uint16_t cp437_to_unicode(uint8_t code);
 
 void add_utf8(struct text *out, uint16_t character);
 

@@ -7,7 +7,6 @@
  * or one of these. */
 enum {
     KEY_NONE = 0,
-    KEY_TAB = '\t',
     KEY_ENTER = '\n',
     KEY_ESCAPE = 0x1b,
     KEY_BACKSPACE = 0x7f,

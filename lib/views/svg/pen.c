@@ -56,7 +56,8 @@ int lines_count(const char *lines)
     return count;
 }
 
-const char *svg_escape(struct text *svg, const char *string)
+/* Adds any bytes, up to a line's end, as XML character data. Returns where it stopped. */
+static const char *svg_escape(struct text *svg, const char *string)
 {
     static const char *const entities[] = {
         ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&apos;", ['<'] = "&lt;", ['>'] = "&gt;"};

@@ -38,9 +38,6 @@ int font_columns(const struct font *font, int width);
 int lines_width(const struct font *font, const char *lines);
 int lines_count(const char *lines);
 
-/* Adds any bytes, up to a line's end, as XML character data. Returns where it stopped. */
-const char *svg_escape(struct text *svg, const char *string);
-
 /* Opens the file, for a picture that reaches from `left` and from 0 down. */
 void svg_begin(struct text *svg, const char *title, int left, int width, int height, bool is_slide);
 
