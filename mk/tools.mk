@@ -1,7 +1,8 @@
 # The framewalk command, and the targets that only call it.
 
 SIZED_SOURCES := tools/output/explain.c tools/output/load.c tools/output/withhold.c \
-	tools/beside/survey.c tools/beside/side.c tools/grade/judge.c $(LIB_SOURCES)
+	tools/output/intake.c tools/beside/survey.c tools/beside/side.c tools/grade/judge.c \
+	$(LIB_SOURCES)
 SERVER_SOURCES := $(wildcard tools/serve/*.c)
 TOOL_SOURCES := $(filter-out $(SIZED_SOURCES) $(SERVER_SOURCES),\
 	$(wildcard tools/*.c tools/*/*.c tools/*/*/*.c)) \

@@ -48,12 +48,13 @@ def test_the_views_say_withheld(browser, page):
 
 
 def test_no_way_of_reading_leaves_a_copy_or_the_places_of_zeros(bits, tmp_path):
-    write(tmp_path / "given.txt", "12 given, and read to its end\n" + "q~^\0" * 900)
-    records(PROGRAMS / "readers.cpp", bits, "-w", "--file", "given.txt", "--html", "run.html",
-            cwd=tmp_path)
+    write(tmp_path / "given.txt", "12 given, and read to its end\n7391739 " + "q~^\0" * 900)
+    log = records(PROGRAMS / "readers.cpp", bits, "-w", "--file", "given.txt", "--html", "run.html",
+                  cwd=tmp_path)
+    assert ["q~^" in r["message"] for r in log if r["type"] == "finding"] == [True]
     held = unpacked(tmp_path / "run.html")
     assert b"and read to its end" in held and "and read".encode("utf-32-le") in held
-    for trace in b"q~^", "q~^".encode("utf-32-le"), b"\xff\xff\xff\0" * 20:
+    for trace in b"q~^", "q~^".encode("utf-32-le"), b"\xff\xff\xff\0" * 20, b"7391739":
         assert trace not in held
 
 

@@ -30,7 +30,8 @@ struct focus report_focus(const struct recording *recording, uint32_t chosen, co
 void svg_draw(struct text *out, const struct recording *recording, const struct focus *focus,
               bool intel, bool is_slide, bool is_blank);
 
-/* page/run.c. Writes what a page says about the run as JSON, and returns how many steps the page
- * holds. `at` is the moment that the user chose, or NO_STEP. */
-uint32_t page_describe(struct text *out, const struct recording *recording, uint32_t at,
-                       const struct focus *picture, bool intel);
+/* page/run.c. How many steps a page holds, and what it says about the run, as JSON. `at` is the
+ * moment that the user chose, or NO_STEP. */
+uint32_t page_steps(const struct recording *recording, uint32_t at);
+void page_describe(struct text *out, const struct recording *recording, uint32_t at,
+                   const struct focus *picture, bool intel);

@@ -54,16 +54,16 @@ static GBytes *without_folders(const struct map *map, GBytes *file)
 static bool write_page(struct recording *recording, const struct explanation *wanted,
                        uint32_t chosen, GError **error)
 {
+    struct focus focus = report_focus(recording, chosen, wanted->lab_moment);
+    g_autoptr(GString) excerpt = picture = g_string_new(NULL);
+    if (!excerpt_without_secrets(recording, page_steps(recording, chosen), add_to_picture))
+        return fail(error, "%s was not written: there is too little memory; " MEMORY_ADVICE,
+                    wanted->html_path);
     g_autoptr(GString) run = picture = g_string_new(NULL);
     TEXT(out, 4096);
     out->drain = add_to_picture;
-    struct focus focus = report_focus(recording, chosen, wanted->lab_moment);
-    uint32_t steps = page_describe(out, recording, chosen, &focus, wanted->options->intel);
+    page_describe(out, recording, chosen, &focus, wanted->options->intel);
     text_flush(out);
-    g_autoptr(GString) excerpt = picture = g_string_new(NULL);
-    if (!excerpt_without_secrets(recording, steps, add_to_picture))
-        return fail(error, "%s was not written: there is too little memory; " MEMORY_ADVICE,
-                    wanted->html_path);
     g_autoptr(GBytes) map = without_folders(&recording->map, wanted->map);
     g_autoptr(GString) page = page_make(WORD_BITS, run, map, excerpt, error);
     return page && save_file(wanted->html_path, page->str, page->len, error);

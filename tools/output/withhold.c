@@ -2,21 +2,19 @@
  * finds out which of them own code reads. The second copies the tape without the others. */
 #include "tools/output/withhold.h"
 
-#include "lib/format/trap.h"
 #include "lib/record/excerpt.h"
-#include "lib/record/moment/locate.h"
-#include "lib/record/step.h"
+#include "tools/output/intake.h"
 
 #include <glib.h>
 
-#define FILLER         0xff /* not 0, which would end a string for the checks */
-#define ECHO_SIZE      8u   /* a shorter match may well be chance */
-#define ECHO_BITS      24
-#define LIBRARY_FRAMES (64u << 10) /* the most that a library takes of the stack */
+#define FILLER    0xff /* not 0, which would end a string for the checks */
+#define ECHO_SIZE 8u   /* a shorter match may well be chance */
+#define ECHO_BITS 24
 
 struct withholding {
     GArray *ranges; /* of struct withheld */
     GByteArray *tape;
+    uint32_t steps; /* to be copied */
 };
 
 struct secret_page {
@@ -172,21 +170,6 @@ static void follow_instruction(struct search *search)
             note_pointer(search, step->after.state.general[reg]);
 }
 
-static const char *callee_of(const struct search *search)
-{
-    return map_string(&search->recording->map, search->step->instruction->callee);
-}
-
-static bool is_own_memory(const struct search *search, word_t address)
-{
-    struct moment moment;
-    struct location at;
-    moment_at(&moment, search->recording, search->step->after.index);
-    locate(&at, &moment, address);
-    return at.region == REGION_FRAME || at.region == REGION_GLOBAL ||
-           (at.block && !block_is_freed(at.block, moment.step));
-}
-
 static void visit_runs(struct search *search, bool needs_secrets,
                        void (*visit)(struct search *search, word_t address,
                                      const struct word_run *run))
@@ -211,55 +194,42 @@ static void forget_overwritten(struct search *search, word_t address, const stru
 static void follow_changes(struct search *search)
 {
     const struct step *step = search->step;
-    const struct recording *recording = search->recording;
-    word_t to = step->after.state.general[REG_AX];
-    word_t from =
-        WORD == 8 ? step->before.general[REG_DI]
-                  : history_word(&recording->history, step->number, step->before.general[REG_SP]);
-    bool has_moved = to != from && g_str_has_prefix(callee_of(search), "realloc");
-    const struct block *block = has_moved ? blocks_find(recording, step->after.index, to) : NULL;
-    word_t size = block ? block->filled : 0;
+    const struct history *history = &search->recording->history;
+    word_t from, to = step->after.state.general[REG_AX];
+    word_t size = moved_bytes(search->recording, step, &from);
     g_autofree uint32_t *moved = g_new(uint32_t, size);
-    for (word_t i = 0; i < size; i++)
+    for (word_t i = 0; i < size; i++) {
         moved[i] = number_at(search, from + i);
+        if (moved[i] && history_number(history, step->number, from + i, 1) !=
+                            history_number(history, step->after.index, to + i, 1))
+            moved[i] = 0;
+    }
     visit_runs(search, true, forget_overwritten);
     for (word_t i = 0; i < size; i++)
         if (moved[i])
             set_number(search, to + i, moved[i]);
 }
 
-static bool is_left_on_stack(const struct search *search, word_t address)
-{
-    const struct step *step = search->step;
-    word_t sp = step->after.index ? step->left->general[REG_SP]
-                                  : search->recording->parcel.facts.first_stack.starts[FIRST_ARGC];
-    return sp - 1 - address < LIBRARY_FRAMES &&
-           (is_on_stack(sp) || !is_own_memory(search, address));
-}
-
 static void find_echoes(struct search *search, word_t address, const struct word_run *run)
 {
     if ((search->step->passage.ran_library || !search->step->after.index) &&
-        (is_left_on_stack(search, address) || address >= FLOATS_ADDRESS))
+        (is_left_on_stack(search->recording, search->step, address) || address >= FLOATS_ADDRESS))
         visit_pieces(search, address, run->size, find_echo);
 }
 
-/* A wide stream keeps its input a second time, as wchar_t, and so in other bytes. */
-static void find_conversions(struct search *search, word_t address, const struct word_run *run)
+/* What scanf has skipped may be too short for an echo. */
+static void find_skipped(struct search *search, word_t address, const struct word_run *run)
 {
-    if (is_on_stack(address) || address >= TRAP_ADDRESS || is_left_on_stack(search, address))
-        return;
-    for (word_t at = address; at < address + run->size; at += WORD)
-        if (!number_at(search, at) && !is_own_memory(search, at))
-            add_secrets(search, at, at + WORD);
+    for (word_t at = address; at < address + run->size; at++)
+        if (!number_at(search, at) && is_left_on_stack(search->recording, search->step, at))
+            add_secret(search, at);
 }
 
-/* fgets also reads into a variable, if setvbuf has made that stdio's buffer. */
-static bool is_asked_for(const struct search *search, word_t start)
+static void find_conversions(struct search *search, word_t address, const struct word_run *run)
 {
-    return search->step->after.index && !is_kernel(search->recording) &&
-           (search->step->instruction->operation == OPERATION_SYSTEM_CALL ||
-            (strstr(callee_of(search), "read") && is_own_memory(search, start)));
+    for (word_t at = address; at < address + run->size; at += WORD)
+        if (!number_at(search, at) && is_kept_by_library(search->recording, search->step, at))
+            add_secrets(search, at, at + WORD);
 }
 
 static void follow_input(struct search *search)
@@ -267,7 +237,8 @@ static void follow_input(struct search *search)
     uint32_t stamp = search->stamp, count = search->count;
     FOR_EACH_EVENT (event, search->step) {
         const uint8_t *end = event_after(event);
-        if (*event != TAG_INPUT || *end != TAG_INPUT_END || is_asked_for(search, event_word(event)))
+        if (*event != TAG_INPUT || *end != TAG_INPUT_END ||
+            is_asked_for(search->recording, search->step, event_word(event)))
             continue;
         /* A module was in memory all along, though the tape has it only from its first use. */
         if (is_kernel(search->recording) && *event_after(end) == TAG_NEW_PAGE)
@@ -275,8 +246,8 @@ static void follow_input(struct search *search)
         add_secrets(search, event_word(event), event_word(end));
         search->stamp = stamp;
     }
-    if (search->count > count && stamp &&
-        g_regex_match_simple("getw|wscanf|wchar_t", callee_of(search), 0, 0))
+    if (search->count > count && stamp && !is_kernel(search->recording) &&
+        reads_wide_text(search->recording, search->step))
         visit_runs(search, false, find_conversions);
 }
 
@@ -337,8 +308,10 @@ static void follow_step(struct search *search)
         follow_input(search);
         if (is_process && search->count)
             visit_runs(search, false, find_echoes);
+        if (is_process && search->count && skips_a_field(search->recording, step))
+            visit_runs(search, false, find_skipped);
     }
-    if (search->result)
+    if (search->result && step->after.index <= search->result->steps)
         copy_events(search, search->result->tape);
     if (!is_process && step->after.index && search->count)
         follow_instruction(search);
@@ -369,14 +342,17 @@ bool excerpt_without_secrets(struct recording *recording, uint32_t steps,
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(struct withheld));
     g_autoptr(GByteArray) tape = g_byte_array_new();
     g_autoptr(GByteArray) is_read = g_byte_array_append(g_byte_array_new(), &(uint8_t){true}, 1);
-    go_round(recording, steps, is_read, NULL);
+    /* A page also tells of the findings that lie behind its last step. */
+    uint32_t last = recording->findings.count ? recording->steps : steps;
+    go_round(recording, last, is_read, NULL);
     if (is_read->len > 1)
-        go_round(recording, steps, is_read, &(struct withholding){ranges, tape});
+        go_round(recording, last, is_read, &(struct withholding){ranges, tape, steps});
     g_array_sort(ranges, compare_stamps);
-    struct bytes *part = &recording->parcel.parts[PART_WITHHELD];
-    *part = (struct bytes){(const uint8_t *)ranges->data, ranges->len * sizeof(struct withheld)};
-    bool is_done =
-        recording_excerpt(recording, steps, (struct bytes){tape->data, tape->len}, write);
-    *part = (struct bytes){0};
-    return is_done;
+    size_t size = ranges->len * sizeof(struct withheld);
+    uint8_t *kept = arena_take(&recording->arena, size);
+    if (!kept)
+        return false;
+    recording->parcel.parts[PART_WITHHELD] =
+        (struct bytes){size ? memcpy(kept, ranges->data, size) : kept, size};
+    return recording_excerpt(recording, steps, (struct bytes){tape->data, tape->len}, write);
 }

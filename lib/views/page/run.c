@@ -91,19 +91,28 @@ static void put_detours(const struct recording *recording, uint32_t steps)
     put_close(']');
 }
 
-uint32_t page_describe(struct text *out, const struct recording *recording, uint32_t at,
-                       const struct focus *picture, bool intel)
+static uint32_t find_focus(const struct recording *recording, uint32_t at)
 {
     const struct findings *findings = &recording->findings;
     uint32_t focus = at == NO_STEP && findings->count ? finding_moment(&findings->list[0]) : at;
-    uint32_t zero = recording->step_zero;
-    if (focus > zero + MOST_STEPS)
-        focus = zero;
-    uint32_t reach = MIN(focus + STEPS_AFTER_FOCUS, zero + MOST_STEPS);
-    /* The page checks its steps again, and has no time limit. */
-    uint32_t steps = MIN(recording->is_late ? recording->checked : recording->steps,
-                         MAX(reach, zero + USUAL_STEPS));
+    return focus > recording->step_zero + MOST_STEPS ? recording->step_zero : focus;
+}
 
+uint32_t page_steps(const struct recording *recording, uint32_t at)
+{
+    uint32_t zero = recording->step_zero;
+    uint32_t reach = MIN(find_focus(recording, at) + STEPS_AFTER_FOCUS, zero + MOST_STEPS);
+    /* The page checks its steps again, and has no time limit. */
+    return MIN(recording->is_late ? recording->checked : recording->steps,
+               MAX(reach, zero + USUAL_STEPS));
+}
+
+void page_describe(struct text *out, const struct recording *recording, uint32_t at,
+                   const struct focus *picture, bool intel)
+{
+    const struct findings *findings = &recording->findings;
+    uint32_t zero = recording->step_zero, focus = find_focus(recording, at);
+    uint32_t steps = page_steps(recording, at);
     const struct map *map = &recording->map;
     json_out = out;
     put_open(NULL, '{');
@@ -127,5 +136,4 @@ uint32_t page_describe(struct text *out, const struct recording *recording, uint
         put_finding(recording, &findings->list[i], steps, intel);
     put_close(']');
     put_close('}');
-    return steps;
 }
