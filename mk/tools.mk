@@ -64,7 +64,7 @@ build/host/%.o: %.c Makefile | build/libraries-checked
 	@$(CC) $(TOOL_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # lib/ goes into the command once for each word size. Each build is one object that hides all its
-# names but four, so the two do not clash.
+# names but five, so the two do not clash.
 define sized_rules
 build/host-$1/%.o: %.c Makefile
 	@echo "  CC    $$@"
@@ -73,7 +73,7 @@ build/host-$1/%.o: %.c Makefile
 
 build/host-$1.o: $$(SIZED_SOURCES:%.c=build/host-$1/%.o)
 	@$$(CC) -r -nostdlib -o $$@ $$^
-	@objcopy $(patsubst %,--keep-global-symbol=%_$1,explain survey describe judge) $$@
+	@objcopy $(patsubst %,--keep-global-symbol=%_$1,explain load_pieces survey describe judge) $$@
 
 -include $$(SIZED_SOURCES:%.c=build/host-$1/%.d)
 endef

@@ -13,6 +13,14 @@
 #include "tools/program/dialect.h"
 #include "tools/program/flags.h"
 
+#define PIECE_STEPS 32768
+
+/* Whether the replay and the checks begin while the program still runs. */
+static bool wants_pieces(const struct request *request, unsigned count)
+{
+    return request->command == COMMAND_RUN && count == 1 && !request->beside;
+}
+
 static GString *hosted_options(const struct request *request, struct program *const *programs,
                                unsigned count, bool has_terminal)
 {
@@ -21,6 +29,8 @@ static GString *hosted_options(const struct request *request, struct program *co
     g_string_append(options, request->command == COMMAND_STEP ? " view=stepper" : " virtio");
     if (request->command == COMMAND_RUN)
         g_string_append(options, " explain=host");
+    if (wants_pieces(request, count))
+        g_string_append_printf(options, " pieces=%u", PIECE_STEPS);
     if (input_is_piped())
         g_string_append(options, " piped");
     if ((!programs[0]->is_lab || request->beside) && !request->no_intro)
@@ -130,6 +140,10 @@ static int boot(const struct request *request, const struct terminal *terminal, 
     g_autoptr(Qemu) qemu = build_and_boot(request, &machine, list, first, count, error);
     if (!qemu)
         return -1;
+    if (wants_pieces(request, count)) {
+        qemu->reader.take = machine.bits == 64 ? load_pieces_64 : load_pieces_32;
+        qemu->reader.map = programs[0]->map;
+    }
     g_autoptr(GByteArray) recordings = g_byte_array_new();
     int status = relay_until_exit(qemu, request, terminal, recordings, error);
     if (status < 0)

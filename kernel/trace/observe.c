@@ -1,6 +1,7 @@
 #include "kernel/trace/observe.h"
 
 #include "kernel/cpu/cpu.h"
+#include "kernel/drivers/host.h"
 #include "kernel/process/memory/space.h"
 #include "kernel/process/process.h"
 #include "kernel/trap/vectors.h"
@@ -136,13 +137,27 @@ static struct bytes name_ranges(void)
     return (struct bytes){(const uint8_t *)ranges, count * sizeof *ranges};
 }
 
-void observe_end(struct parcel *parcel)
+static void pack(struct parcel *parcel)
 {
     recorder_pack(&recorder, parcel);
+    parcel->facts.may_change_code = space_code_may_change;
+    parcel->facts.first_stack = process_image.first_stack;
+}
+
+void observe_send_piece(void)
+{
+    struct parcel so_far = {.facts.is_piece = true};
+    pack(&so_far);
+    parcel_write(&(struct parcel){so_far.facts, {[PART_TAPE] = so_far.parts[PART_TAPE]}},
+                 host_send_recording);
+    recorder.tape = recorder.tape_end;
+}
+
+void observe_end(struct parcel *parcel)
+{
+    pack(parcel);
     parcel->parts[PART_RANGES] = name_ranges();
     parcel->parts[PART_INPUTS] =
         (struct bytes){(const uint8_t *)inputs.names, inputs.count * sizeof *inputs.names};
-    parcel->facts.may_change_code = space_code_may_change;
-    parcel->facts.first_stack = process_image.first_stack;
     text_add(TEXT_IN(parcel->facts.no_nx), no_nx ? no_nx : "");
 }

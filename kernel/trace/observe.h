@@ -27,5 +27,8 @@ void observe_input(const char *path, uint64_t offset, uintptr_t address, size_t 
 
 void observe_trap(const struct trap_frame *frame, const char *name);
 
+/* Sends the host what is new on the tape: see parcel.h. */
+void observe_send_piece(void);
+
 /* Fills in all of a parcel that the process and the recorder know. It outlasts the process. */
 void observe_end(struct parcel *parcel);

@@ -22,6 +22,7 @@ static struct {
     trap_handler *step; /* the trap's own handler, unless the scheduler needs steps too */
     bool is_recording, is_scheduled;
     uint32_t spare_steps; /* what the recording left of the step limit */
+    uint32_t report_at;   /* the count of states at which the host hears of the run again */
     uint32_t progress_at_tick, ticks_without_progress;
 
     /* For the `measure` option. */
@@ -134,6 +135,14 @@ static SELDOM bool is_spent_repeat(struct trap_frame *frame)
            frame->pc == recorder.writer.fields[FIELD_PC] && frame->general[REG_CX] == 0;
 }
 
+static SELDOM void report_progress(void)
+{
+    run.report_at = recorder.states + (run.options->pieces ?: PROGRESS_INTERVAL);
+    host_tell("steps %u", recorder.states);
+    if (run.options->pieces && run.options->explain == EXPLAIN_IN_HOST)
+        observe_send_piece();
+}
+
 static __attribute__((flatten)) void record_step(struct trap_frame *frame)
 {
     frame->flags |= FLAG_TRAP; /* popf may have cleared it */
@@ -153,8 +162,8 @@ static __attribute__((flatten)) void record_step(struct trap_frame *frame)
         stop_recording(frame);
     else if (!recorder.running)
         pass_library(frame);
-    else if (recorder.states % PROGRESS_INTERVAL == 0)
-        host_tell("steps %u", recorder.states);
+    else if (recorder.states >= run.report_at)
+        report_progress();
     if (recorder.running && recorder.running->flags & INSTRUCTION_FLOATING)
         raise_pending_x87_error(frame);
 }
@@ -180,7 +189,7 @@ static void count_step(struct trap_frame *frame)
 
 void stepping_reset(const struct options *options)
 {
-    run = (__typeof__(run)){.options = options};
+    run = (__typeof__(run)){.options = options, .report_at = options->pieces ?: PROGRESS_INTERVAL};
     step_with(ignore_step);
     stalls_forget();
     if (!options->host)

@@ -228,7 +228,8 @@ const struct recording *trace_replay(void)
     memory_release();
     spared = memory_free_bytes() / 3; /* for the checks */
     time_is_up = is_stopped;
-    recording_replay(&recording, &map, &parcel, take_memory);
+    recording_begin(&recording, &map, take_memory);
+    recording_replay(&recording, &parcel);
     spared = 0;
     check_recording(&recording);
     sources_find(&recording);

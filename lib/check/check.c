@@ -243,6 +243,7 @@ static void report_fault(struct recording *recording, const struct finding *cras
 static bool begin(struct pass *pass, struct recording *recording)
 {
     size_t size = (map_count(&recording->map, MAP_INSTRUCTIONS) + 1) * sizeof *pass->sites;
+    memset(pass, 0, sizeof *pass);
     pass->recording = recording;
     pass->memory.arena = &recording->arena;
     recording->arena.exhausted = false;
@@ -259,26 +260,46 @@ static bool begin(struct pass *pass, struct recording *recording)
     return true;
 }
 
+/* Some rules look ahead: to the next step, to how a call of assembly ends, and to how far a later
+ * stack ever reaches. */
+static bool must_wait(const struct pass *pass)
+{
+    const struct recording *recording = pass->recording;
+    return recording->parcel.facts.is_piece &&
+           (recording->checked + 1 == recording->steps || recording->stacks.count > 1 ||
+            (is_handwritten(pass->top) && pass->top->call->end == NO_STEP));
+}
+
+/* False if the time ran out first. */
+static bool check_steps(struct pass *pass)
+{
+    struct recording *recording = pass->recording;
+    uint32_t first = recording->checked, steps = MIN(recording->steps, STAMP_LIMIT - 1);
+    bool is_late = false;
+    states_seek(&pass->step.after, &recording->states, first);
+    for (;
+         recording->checked < steps && !recording->arena.exhausted && !is_late && !must_wait(pass);
+         recording->checked++) {
+        step_read(&pass->step, recording);
+        check_step(pass);
+        is_late = is_late_after(&pass->step, first);
+    }
+    return !is_late || recording->checked == steps;
+}
+
 void check_recording(struct recording *recording)
 {
     static struct pass pass;
-    memset(&pass, 0, sizeof pass);
-    if (recording->steps && begin(&pass, recording)) {
-        uint32_t steps = MIN(recording->steps, STAMP_LIMIT - 1);
-        bool is_late = false;
-        for (; recording->checked < steps && !recording->arena.exhausted && !is_late;
-             recording->checked++) {
-            step_read(&pass.step, recording);
-            check_step(&pass);
-            is_late = is_late_after(&pass.step);
-        }
-        recording->is_late |= is_late && recording->checked < steps;
-    }
+    bool can_check = recording->steps && (recording->notes.buckets || begin(&pass, recording));
+    bool is_late = can_check && !check_steps(&pass);
+    if (recording->parcel.facts.is_piece)
+        return;
+    recording->is_late |= is_late;
     blocks_finish(recording);
     enum ending ending = recording->outcome.ending;
     if ((ending == ENDED_BY_FAULT || ending == ENDED_BY_TRIPLE_FAULT) &&
         recording->cut != CUT_BY_EXCERPT)
-        report_fault(recording, &pass.crash);
+        report_fault(recording, can_check ? &pass.crash : &(struct finding){0});
 }
 
 const char *recording_load(struct recording *recording, struct bytes map, struct bytes *parcels,
@@ -289,7 +310,8 @@ const char *recording_load(struct recording *recording, struct bytes map, struct
     const char *error = map_open(&opened, map);
     if (error || (error = parcel_read(&parcel, parcels)))
         return error;
-    recording_replay(recording, &opened, &parcel, take);
+    recording_begin(recording, &opened, take);
+    recording_replay(recording, &parcel);
     check_recording(recording);
     return NULL;
 }

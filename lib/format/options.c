@@ -31,6 +31,7 @@ static const struct option known_options[] = {
     {"lab", LAB, .field = FIELD(lab)},
     {"max-steps", NUMBER, FIELD(max_steps), .maximum = UINT32_MAX},
     {"error-exitcode", NUMBER, FIELD(error_exitcode), .maximum = MAX_EXIT_CODE},
+    {"pieces", NUMBER, FIELD(pieces), .maximum = UINT32_MAX},
     {"columns", NUMBER, FIELD(columns), .maximum = MAX_TERMINAL_SIZE},
     {"rows", NUMBER, FIELD(rows), .maximum = MAX_TERMINAL_SIZE},
     {"intel", SWITCH, .field = FIELD(intel)},

@@ -26,6 +26,7 @@ struct options {
     bool check_pc;           /* check-pc: report on the PC, and try the core labs on it */
     bool host;               /* host: the framewalk command is listening (protocol.h) */
     bool rehearse;           /* rehearse: the programs come later, from the host (protocol.h) */
+    uint32_t pieces;         /* pieces=N: send the host the tape every N steps (parcel.h) */
     bool virtio;             /* virtio: the log goes to the virtio port, not to serial and screen */
     bool piped;              /* piped: ask the host for input that the archive lacks */
     bool exit;               /* exit: leave through QEMU's exit port at the end */

@@ -86,6 +86,12 @@ static bool has_sound_facts(const struct run_facts *facts)
            facts->outcome.access <= FAULT_EXECUTE && IS_STRING(facts->no_nx);
 }
 
+bool parcel_is_piece(struct bytes bytes)
+{
+    const struct header *header = (const struct header *)bytes.data;
+    return bytes.size >= sizeof *header && header->facts.is_piece;
+}
+
 const char *parcel_read(struct parcel *parcel, struct bytes *bytes)
 {
     const struct header *header = (const struct header *)bytes->data;

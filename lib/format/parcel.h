@@ -1,7 +1,10 @@
 /* A parcel: one recording as bytes, on its way from the kernel to the command, or from there to a
  * page. It holds no pointer. It travels with the code that reads it, and is never stored by itself.
  *
- * It is a header, and then each part, padded to 8 bytes. */
+ * It is a header, and then each part, padded to 8 bytes.
+ *
+ * While the program still runs, *pieces* may go ahead of it: parcels with the facts so far, and no
+ * other part than what is new on the tape. The parcel itself then has only the tape's rest. */
 #pragma once
 
 #include "lib/base/bytes.h"
@@ -24,7 +27,8 @@ struct run_facts {
     enum cut cut;
     uint32_t quiet_ms;        /* a kernel's quiet time */
     uint32_t may_change_code; /* it was free to write to its own instructions */
-    char no_nx[96]; /* why the machine let the program run code on a stack that forbids it */
+    uint32_t is_piece;
+    char no_nx[92]; /* why the machine let the program run code on a stack that forbids it */
 } __attribute__((aligned(8)));
 
 struct output_piece {
@@ -80,6 +84,9 @@ struct parcel {
 };
 
 void parcel_write(const struct parcel *parcel, void (*write)(const char *bytes, size_t size));
+
+/* Whether `bytes` begin as a piece does. */
+bool parcel_is_piece(struct bytes bytes);
 
 /* Takes one parcel off the front of `bytes`, which are aligned to 8 and must outlive it. Checks all
  * that its users rely on. Returns NULL, or what is wrong with it. */

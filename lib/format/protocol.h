@@ -16,8 +16,9 @@
  *
  * Bulk data goes through virtio serial ports, which wait for a slow reader: number 1 carries the
  * log, with the `virtio` option, and number 2 a parcel (parcel.h) for each program, with
- * `explain=host`, `svg` or `html`. The answer to `read` comes back through number 2: a 32-bit
- * count, then that many bytes. The count is 0 at the end of the input, and -1 if the time is up.
+ * `explain=host`, `svg` or `html`, and its pieces, with `pieces`. The answer to `read` comes back
+ * through number 2: a 32-bit count, then that many bytes. The count is 0 at the end of the input,
+ * and -1 if the time is up.
  *
  * With the `rehearse` option, the rest of the boot archive comes first through number 2: the 32-bit
  * offset at which it belongs, its 32-bit size, and its bytes. */

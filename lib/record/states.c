@@ -4,6 +4,12 @@ struct call_switch {
     uint32_t state, call;
 };
 
+struct key {
+    uint32_t next; /* as an offset into the tape */
+    uint32_t switches;
+    struct state state;
+};
+
 struct state_reader states_begin(const struct states *states)
 {
     return (struct state_reader){states, states->tape.data, NO_STEP, 0, {.call = NO_CALL}};
@@ -78,10 +84,11 @@ bool states_add(struct states *states, struct state_reader *reader, uint32_t cal
         reader->switches++;
     }
     if (reader->index % STATE_KEY_INTERVAL == 0) {
-        struct state_reader *key = LIST_ADD(&states->keys, struct state_reader, arena);
+        struct key *key = LIST_ADD(&states->keys, struct key, arena);
         if (!key)
             return false;
-        *key = *reader;
+        *key = (struct key){(uint32_t)(reader->next - states->tape.data), reader->switches,
+                            reader->state};
     }
     states->count++;
     return true;
@@ -90,7 +97,9 @@ bool states_add(struct states *states, struct state_reader *reader, uint32_t cal
 void states_seek(struct state_reader *reader, const struct states *states, uint32_t index)
 {
     struct passage passage;
-    *reader = *LIST_AT(&states->keys, struct state_reader, index / STATE_KEY_INTERVAL);
+    const struct key *key = LIST_AT(&states->keys, struct key, index / STATE_KEY_INTERVAL);
+    *reader = (struct state_reader){states, states->tape.data + key->next,
+                                    index - index % STATE_KEY_INTERVAL, key->switches, key->state};
     while (reader->index < index)
         states_decode(reader, &passage);
 }

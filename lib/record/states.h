@@ -25,8 +25,8 @@ struct state {
 };
 
 struct states {
-    struct bytes tape;
-    struct list keys;     /* of struct state_reader */
+    struct bytes tape;    /* it may grow and move, which spoils every reader */
+    struct list keys;     /* the states that are kept whole */
     struct list switches; /* the states at which the innermost call changes */
     uint32_t count;
 };

@@ -272,14 +272,8 @@ static void add_to_excerpt(const char *bytes, size_t size)
     g_byte_array_append(excerpt, (const uint8_t *)bytes, (unsigned)size);
 }
 
-#if WORD_BITS == 32
-#define DESCRIBE describe_32
-#else
-#define DESCRIBE describe_64
-#endif
-
-bool DESCRIBE(struct side *sides, const struct occasion *moments, unsigned count,
-              const struct program *program, bool intel, GError **error)
+bool SIZED(describe)(struct side *sides, const struct occasion *moments, unsigned count,
+                     const struct program *program, bool intel, GError **error)
 {
     struct recording *recording = load_recording(
         program->map, &(struct bytes){program->recorded->data, program->recorded->len},

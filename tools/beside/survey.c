@@ -123,13 +123,8 @@ static struct occasion occasion_at(const struct recording *recording, uint32_t s
     return (struct occasion){step, states_get(&recording->states, step).call};
 }
 
-#if WORD_BITS == 32
-#define SURVEY survey_32
-#else
-#define SURVEY survey_64
-#endif
-
-bool SURVEY(struct survey *survey, const struct program *program, const char *at, GError **error)
+bool SIZED(survey)(struct survey *survey, const struct program *program, const char *at,
+                   GError **error)
 {
     const struct recording *recording = load_recording(
         program->map, &(struct bytes){program->recorded->data, program->recorded->len},

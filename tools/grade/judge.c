@@ -210,13 +210,7 @@ static enum verdict decide(struct judgement *judgement, struct text *text, bool 
     return is_unchecked(judgement, text) ? VERDICT_UNCHECKED : VERDICT_PASS;
 }
 
-#if WORD_BITS == 32
-#define JUDGE judge_32
-#else
-#define JUDGE judge_64
-#endif
-
-bool JUDGE(struct judgement *judgement, const struct finished_run *run, GError **error)
+bool SIZED(judge)(struct judgement *judgement, const struct finished_run *run, GError **error)
 {
     recording = load_recording(run->program->map, run->parcels, run->program->time, error);
     if (!recording)

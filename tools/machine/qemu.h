@@ -23,8 +23,12 @@ struct qemu {
     int far_ends[CHANNEL_COUNT]; /* their numbers in QEMU */
     GArray *run_times;           /* the seconds that each program has taken */
     size_t most_recordings;      /* unless 0: the relay ends early once it has more bytes of them */
-    int messages;                /* a scratch file with QEMU's own output */
-    int settings[2];             /* a pipe; with both ends open here, writing to it cannot fail */
+    struct {                     /* unless NULL: may take from those while QEMU still runs */
+        void (*take)(GBytes *map, GByteArray *recordings);
+        GBytes *map;
+    } reader;
+    int messages;    /* a scratch file with QEMU's own output */
+    int settings[2]; /* a pipe; with both ends open here, writing to it cannot fail */
 };
 
 /* With its channels and no command line yet. NULL on failure. */

@@ -1,7 +1,8 @@
 /* One loop around poll.
  *
  * Writes to standard output block. A slow reader thus holds up this loop, then the socket, then the
- * kernel, and nothing is lost. Time counts only inside poll, so that wait is never a program's. */
+ * kernel, and nothing is lost. Time counts only in wait_for_events, so that wait is never a
+ * program's. */
 #include "tools/machine/relay.h"
 
 #include "lib/format/protocol.h"
@@ -153,12 +154,14 @@ static bool serve(struct relay *relay, GError **error)
     return serve_input(relay, error);
 }
 
-static void wait_for_events(struct relay *relay)
+static void wait_for_events(struct relay *relay, const struct qemu *qemu)
 {
     bool is_timed = relay->control.running || relay->request->command == COMMAND_RUN;
     for (int i = 0; i < WATCH_COUNT; i++)
         relay->watched[i].revents = 0;
     struct usage start = usage_now(relay->qemu);
+    if (qemu->reader.take)
+        qemu->reader.take(qemu->reader.map, relay->recordings);
     int events = poll(relay->watched, WATCH_COUNT, is_timed ? TICK_MILLISECONDS : -1);
     if (!relay->control.running && events)
         return;
@@ -241,7 +244,7 @@ int relay_until_exit(struct qemu *qemu, const struct request *request,
         terminal_borrow();
     g_autoptr(GError) failure = NULL;
     while (has_open_channel(&relay) && !has_enough(&relay, qemu)) {
-        wait_for_events(&relay);
+        wait_for_events(&relay, qemu);
         if (!serve(&relay, &failure) || !keep_time(&relay, &failure))
             break;
         show_progress(&relay);

@@ -116,13 +116,7 @@ static int exit_status(const struct recording *recording, const struct explanati
     return -1;
 }
 
-#if WORD_BITS == 32
-#define EXPLAIN explain_32
-#else
-#define EXPLAIN explain_64
-#endif
-
-int EXPLAIN(const struct explanation *wanted, struct bytes *parcels, GError **error)
+int SIZED(explain)(const struct explanation *wanted, struct bytes *parcels, GError **error)
 {
     struct recording *recording = load_recording(wanted->map, parcels, wanted->time, error);
     return recording && explain(recording, wanted, error) ? exit_status(recording, wanted, error)

@@ -1,5 +1,5 @@
 /* From the kernel's recording of a program to the log and the pictures. This file and lib/ are
- * built once for each word size, and each build shows the rest of the command one function. */
+ * built once for each word size, and each build shows the rest of the command a few functions. */
 #pragma once
 
 #include "lib/base/bytes.h"
@@ -23,3 +23,8 @@ struct explanation {
 typedef int explainer(const struct explanation *wanted, struct bytes *parcels, GError **error);
 
 explainer explain_32, explain_64;
+
+/* While the program still runs: takes the whole pieces (parcel.h) off the front of `received`, and
+ * replays and checks them. That leaves less for the explainer to do. */
+void load_pieces_32(GBytes *map, GByteArray *received);
+void load_pieces_64(GBytes *map, GByteArray *received);

@@ -4,11 +4,15 @@
 #include "lib/check/library/sources.h"
 #include "lib/record/replay/replay.h"
 #include "tools/base/limits.h"
+#include "tools/output/explain.h"
 
 #include <time.h>
 
+#define PIECE_SECONDS 0.05 /* for a piece's replay, and again for its checks. The rest can wait */
+
 static struct recording recording;
 static GPtrArray *blocks;
+static GByteArray *tape; /* joined up from pieces */
 static bool was_refused;
 static double deadline, grace; /* in seconds of this thread's CPU time */
 
@@ -35,23 +39,60 @@ static bool is_past_deadline(bool begins)
     return now > deadline;
 }
 
+static const char *begin(GBytes *file)
+{
+    g_clear_pointer(&blocks, g_ptr_array_unref);
+    g_clear_pointer(&tape, g_byte_array_unref);
+    blocks = g_ptr_array_new_with_free_func(g_free);
+    tape = g_byte_array_new();
+    was_refused = false;
+
+    struct map map;
+    const char *problem =
+        map_open(&map, (struct bytes){g_bytes_get_data(file, NULL), g_bytes_get_size(file)});
+    if (!problem)
+        recording_begin(&recording, &map, take);
+    return problem;
+}
+
+/* Returns NULL, or what is wrong. */
+static const char *take_parcel(GBytes *map, struct bytes *parcels, struct run_time time)
+{
+    struct parcel parcel;
+    const char *problem = parcel_read(&parcel, parcels);
+    if (problem || (!recording.parcel.facts.is_piece && (problem = begin(map))))
+        return problem;
+    struct bytes *part = &parcel.parts[PART_TAPE];
+    if (parcel.facts.is_piece || tape->len) {
+        g_byte_array_append(tape, part->data, part->size);
+        *part = (struct bytes){tape->data, tape->len};
+    }
+    deadline = cpu_seconds() + time.allowed - time.used;
+    grace = parcel.facts.is_piece ? PIECE_SECONDS : GRACE_SECONDS(time.allowed);
+    time_is_up = parcel.facts.is_piece || time.allowed > 0 ? is_past_deadline : NULL;
+    recording_replay(&recording, &parcel);
+    check_recording(&recording);
+    return NULL;
+}
+
+void SIZED(load_pieces)(GBytes *map, GByteArray *received)
+{
+    struct bytes rest = {received->data, received->len};
+    while (parcel_is_piece(rest) && !take_parcel(map, &rest, (struct run_time){0}))
+        continue;
+    g_byte_array_remove_range(received, 0, received->len - rest.size);
+}
+
 struct recording *load_recording(GBytes *map, struct bytes *parcels, struct run_time time,
                                  GError **error)
 {
-    g_clear_pointer(&blocks, g_ptr_array_unref);
-    blocks = g_ptr_array_new_with_free_func(g_free);
-    was_refused = false;
-    deadline = cpu_seconds() + time.allowed - time.used;
-    grace = GRACE_SECONDS(time.allowed);
-    time_is_up = time.allowed > 0 ? is_past_deadline : NULL;
-
-    struct bytes bytes;
-    bytes.data = g_bytes_get_data(map, &bytes.size);
-    const char *problem = recording_load(&recording, bytes, parcels, take);
-    if (!problem)
-        sources_find(&recording);
-    return problem ? FAIL_WITH_NULL(error, "cannot read what the kernel sent: %s", problem)
-                   : &recording;
+    do {
+        const char *problem = take_parcel(map, parcels, time);
+        if (problem)
+            return FAIL_WITH_NULL(error, "cannot read what the kernel sent: %s", problem);
+    } while (recording.parcel.facts.is_piece);
+    sources_find(&recording);
+    return &recording;
 }
 
 bool load_is_short_of_memory(void)

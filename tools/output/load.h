@@ -6,6 +6,13 @@
 #include "lib/record/recording.h"
 #include "tools/base/error.h"
 
+/* The name by which the rest of the command calls this build's function: see mk/tools.mk. */
+#if WORD_BITS == 32
+#define SIZED(name) name##_32
+#else
+#define SIZED(name) name##_64
+#endif
+
 /* Takes one parcel off the front of `parcels`. The recording lasts until the next call. NULL on
  * failure. */
 struct recording *load_recording(GBytes *map, struct bytes *parcels, struct run_time time,

@@ -93,7 +93,7 @@ void follow_entry(struct pass *pass)
         return;
     if (origin != ORIGIN_CALL)
         enter_from_library(pass, caller);
-    if (origin != ORIGIN_STRAY && !(caller && caller->call->red_zone))
+    if (origin != ORIGIN_STRAY && !(caller && caller->call->red_zone_from <= pass_stamp(pass)))
         shadow_fill(&pass->memory, pass->step.after.state.general[REG_SP] - red_zone(pass),
                     red_zone(pass), BYTE_UNSET, 0);
     if (!(top->flags & FUNCTION_IS_THUNK))

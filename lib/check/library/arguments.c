@@ -118,8 +118,7 @@ void library_reaches(struct pass *pass, const struct argument *pointer, struct r
 {
     reach.address = pointer->word;
     const struct object *object = object_of(pass, &pointer->value);
-    if (pass->step.passage.is_unfinished)
-        suspect_pointer(pass, &pointer->value, reach.address, reach.size);
+    suspect_pointer(pass, &pointer->value, reach.address, reach.size);
     if (object && reach.size)
         check_reach(pass, &pointer->value, object, reach);
 }

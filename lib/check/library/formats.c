@@ -148,8 +148,7 @@ bool check_scanning(struct arguments *arguments, word_t address, int32_t assigne
         /* Whether it got as far as %n, the result does not say. A program that asks for that count
          * may use what the latest string has behind a NUL. */
         if (letter == 'n' || !arguments->has_returned) {
-            if (!arguments->has_returned)
-                suspect_pointer(pass, &target.value, target.word, size);
+            suspect_pointer(pass, &target.value, target.word, size);
             library_may_write(pass, &target.value, target.word);
             library_may_write(pass, &text.value, text.word);
         } else if (assigned-- <= 0) {

@@ -21,7 +21,7 @@ uint32_t errno_found(struct pass *pass, word_t address)
 void follow_stream(struct pass *pass, const struct argument *stream, bool closes)
 {
     struct object *object = object_of(pass, &stream->value);
-    if (!object && pass->step.passage.is_unfinished)
+    if (!object)
         suspect_pointer(pass, &stream->value, stream->word, FILE_SIZE);
     if (object && object->kind == OBJECT_STREAM &&
         check_reach(pass, &stream->value, object, (struct reach){stream->word, .size = 1}) &&

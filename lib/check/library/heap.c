@@ -64,7 +64,7 @@ uint32_t block_to_free(struct pass *pass, const struct argument *pointer)
         finding.object.member = MAP_NONE;
         finding.detail = is_wrong_way ? FOUND_MISMATCHED : FOUND_PLAINLY;
         findings_add(&pass->recording->findings, &finding);
-    } else if (pass->step.passage.is_unfinished) {
+    } else {
         suspect_pointer(pass, &pointer->value, pointer->word - 2 * WORD, 2 * WORD);
     }
     return block;

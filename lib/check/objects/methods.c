@@ -46,8 +46,7 @@ bool check_referent(struct pass *pass, const struct value *pointer, word_t addre
     if (detail == FOUND_AS_THIS)
         recall_freed(pass, &known, address, false);
     const struct object *object = object_of(pass, &known);
-    if (pass->step.passage.is_unfinished)
-        suspect_pointer(pass, pointer, address, 1);
+    suspect_pointer(pass, pointer, address, 1);
     if (object && object->kind == OBJECT_VARIABLE && address - object->address < object->size &&
         recording_call(pass->recording, object->call)->end > pass->step.number)
         return true;

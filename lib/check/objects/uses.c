@@ -214,8 +214,8 @@ void suspect_pointer(struct pass *pass, const struct value *pointer, word_t addr
                         ? outcome->address - align_down(address, PAGE_SIZE) < size + PAGE_SIZE
                         : address > STACK_TOP;
     const struct object *object = object_of(pass, pointer);
-    if (is_there && (!object || object->kind == OBJECT_LITERAL) && !pointer->is_frame &&
-        !pass->crash.loaded) {
+    if (pass->step.passage.is_unfinished && is_there &&
+        (!object || object->kind == OBJECT_LITERAL) && !pointer->is_frame && !pass->crash.loaded) {
         pass->crash.loaded = pointer->loaded;
         pass->crash.made = pointer->made;
     }

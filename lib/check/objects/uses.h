@@ -35,6 +35,6 @@ void report_unset_memory(struct pass *pass, const struct value *pointer, struct 
 /* Some bytes may have been written without a trace in the history. */
 void count_as_written(struct pass *pass, word_t address, word_t size, enum written verdict);
 
-/* The program ended in this step, which used a pointer for `size` bytes: notes it if that is where
- * the CPU faulted. */
+/* The step has used a pointer for `size` bytes: notes it if the program ends here, by a fault at
+ * those. */
 void suspect_pointer(struct pass *pass, const struct value *pointer, word_t address, word_t size);

@@ -65,36 +65,59 @@ static bool replay_start(struct recording *recording, struct call_stack *stack, 
     return add_state(stack, step);
 }
 
+static void replay_step(struct call_stack *stack, const struct step *step)
+{
+    struct recording *recording = stack->recording;
+    if (step->passage.has_stores || step->passage.has_pages)
+        replay_memory(recording, step);
+    if (step->instruction->operation == OPERATION_RETURN && stack->top)
+        note_detour(stack, step);
+    if (is_kernel(recording) && follow_interrupts(stack, step)) {
+        /* The calls are those of the coming state. */
+    } else if (step->passage.has_left && !is_kernel(recording) && is_diverted(stack, step)) {
+        note_frame_use(recording, stack->top, step);
+        follow_diversion(stack, step);
+    } else if (step_completed(step)) {
+        struct arrival arrival = find_arrival(stack, step);
+        if (arrival.stack == stack->number || step->passage.has_left)
+            note_frame_use(recording, stack->top, step);
+        calls_follow(stack, step, arrival);
+    }
+}
+
+/* Other stacks and other code are told apart by their mappings, which are known only at the end. */
+static bool must_wait(const struct recording *recording, const struct step *step)
+{
+    return recording->parcel.facts.is_piece &&
+           (step->passage.diversions || !is_on_stack(step->left->general[REG_SP]) ||
+            !is_on_stack(step->after.state.general[REG_SP]) ||
+            !code_at(&recording->code, step->after.state.pc));
+}
+
 /* False when memory has run out. */
 static bool replay(struct recording *recording)
 {
+    static struct call_stack stack;
     const uint8_t *end = recording->states.tape.data + recording->states.tape.size;
-    struct call_stack stack;
-    struct step step;
-    if (!replay_start(recording, &stack, &step))
+    struct step step = {0};
+    if (recording->states.count)
+        states_seek(&step.after, &recording->states, recording->steps);
+    else if (!replay_start(recording, &stack, &step))
         return false;
-    while (step.after.next < end && !step.passage.is_unfinished && !recording->is_late) {
+    bool is_late = false;
+    while (step.after.next < end && !step.passage.is_unfinished && !is_late) {
         step_read(&step, recording);
-        if (step.passage.has_stores || step.passage.has_pages)
-            replay_memory(recording, &step);
-        if (step.instruction->operation == OPERATION_RETURN && stack.top)
-            note_detour(&stack, &step);
-        if (is_kernel(recording) && follow_interrupts(&stack, &step)) {
-            /* The calls are those of the coming state. */
-        } else if (step.passage.has_left && !is_kernel(recording) && is_diverted(&stack, &step)) {
-            note_frame_use(recording, stack.top, &step);
-            follow_diversion(&stack, &step);
-        } else if (step_completed(&step)) {
-            struct arrival arrival = find_arrival(&stack, &step);
-            if (arrival.stack == stack.number || step.passage.has_left)
-                note_frame_use(recording, stack.top, &step);
-            calls_follow(&stack, &step, arrival);
-        }
+        if (must_wait(recording, &step))
+            break;
+        replay_step(&stack, &step);
         if (!add_state(&stack, &step))
             return false;
-        recording->is_late = is_late_after(&step) && step.after.next < end;
+        is_late = is_late_after(&step, recording->steps) && step.after.next < end;
     }
-    if (recording->is_late)
+    if (recording->parcel.facts.is_piece)
+        return true;
+    recording->is_late = is_late;
+    if (is_late)
         recording->cut = CUT_BY_TIME;
     note_last_stack(&stack);
     if (step.passage.is_unfinished && step.passage.has_left) {
@@ -104,21 +127,14 @@ static bool replay(struct recording *recording)
     return true;
 }
 
-void recording_replay(struct recording *recording, const struct map *map,
-                      const struct parcel *parcel, void *(*take)(size_t size))
+void recording_begin(struct recording *recording, const struct map *map, void *(*take)(size_t size))
 {
-    static uint32_t replays;
-    const struct run_facts *facts = &parcel->facts;
+    static uint32_t recordings;
     *recording = (struct recording){
-        .number = ++replays,
+        .number = ++recordings,
         .map = *map,
-        .parcel = *parcel,
         .arena.take = take,
-        .states.tape = parcel->parts[PART_TAPE],
-        .all_steps = facts->steps,
-        .cut = facts->cut,
-        .first_frame = {.cfa = facts->first_stack.starts[FIRST_ARGC],
-                        .function = MAP_NONE,
+        .first_frame = {.function = MAP_NONE,
                         .parent = NO_CALL,
                         .far_parent = NO_CALL,
                         .detour = NO_STEP,
@@ -129,16 +145,32 @@ void recording_replay(struct recording *recording, const struct map *map,
                         .origin = ORIGIN_ENTRY},
         .pending_step = NO_STEP,
         .findings.ignored = map->header->ignored,
-        .outcome = facts->outcome,
-        .final_pc = facts->final_pc,
-        .final_sp = facts->final_sp,
-        .no_nx = facts->no_nx[0] ? recording->parcel.facts.no_nx : NULL,
     };
+}
+
+static void take_parcel(struct recording *recording, const struct parcel *parcel)
+{
+    const struct run_facts *facts = &parcel->facts;
+    recording->parcel = *parcel;
+    recording->states.tape = parcel->parts[PART_TAPE];
+    recording->all_steps = facts->steps;
+    recording->cut = facts->cut;
+    recording->first_frame.cfa = facts->first_stack.starts[FIRST_ARGC];
+    recording->outcome = facts->outcome;
+    recording->final_pc = facts->final_pc;
+    recording->final_sp = facts->final_sp;
+    recording->no_nx = facts->no_nx[0] ? recording->parcel.facts.no_nx : NULL;
     output_unpack(&recording->output, parcel);
-    if (recording->states.tape.size && !replay(recording))
+}
+
+void recording_replay(struct recording *recording, const struct parcel *parcel)
+{
+    bool has_run_out = recording->cut == CUT_BY_MEMORY;
+    take_parcel(recording, parcel);
+    if (has_run_out || (recording->states.tape.size && !replay(recording)))
         recording->cut = CUT_BY_MEMORY;
     recording->steps = recording->states.count ? recording->states.count - 1 : 0;
-    recording->step_zero = has_reached_main(recording) ? facts->before_main : 0;
+    recording->step_zero = has_reached_main(recording) ? parcel->facts.before_main : 0;
 
     /* A step that ran out of memory half way is not part of the recording. */
     while (recording->calls.count &&

@@ -27,7 +27,7 @@ struct recorder {
     struct tape_writer writer;
     struct output output;
 
-    uint8_t *tape, *tape_end; /* up to the latest state */
+    uint8_t *tape, *tape_end; /* what no piece has taken yet, up to the latest state */
     uint32_t states;          /* so also the stamp of what the current step writes */
     uint32_t step_limit;
     uint32_t before_main; /* states; UINT32_MAX until main begins, if constructors come first */
