@@ -107,6 +107,8 @@ static struct qemu *build_and_boot(const struct request *request, const struct m
     struct program *const *programs = (struct program *const *)list->pdata + first;
     if (list->len == 1 && rehearsal_suits(machine, programs[0])) {
         g_autoptr(Rehearsal) rehearsal = rehearsal_start(machine, error);
+        if (rehearsal && !g_getenv("FRAMEWALK_KERNEL_OPTIONS"))
+            rehearsal_await(rehearsal, programs[0]);
         if (!rehearsal || !prepare(request, list, error))
             return NULL;
         struct qemu *rehearsed = rehearsal_hand_over(rehearsal, programs[0]);

@@ -5,11 +5,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define CHUNK_SIZE (256 * 1024)
 
@@ -79,15 +79,16 @@ bool is_same_file(const char *one, const char *other)
 
 GBytes *gzip(const void *bytes, size_t size, GError **error)
 {
-    g_autoptr(GZlibCompressor) compressor =
-        g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    g_autoptr(GOutputStream) packed = g_memory_output_stream_new_resizable();
-    g_autoptr(GOutputStream) stream =
-        g_converter_output_stream_new(packed, G_CONVERTER(compressor));
-    if (!g_output_stream_write_all(stream, bytes, size, NULL, NULL, error) ||
-        !g_output_stream_close(stream, NULL, error))
-        return NULL;
-    return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(packed));
+    enum { WITH_GZIP_HEADER = 16, USUAL_MEMORY = 8 };
+    z_stream stream = {.next_in = (Bytef *)bytes, .avail_in = (uInt)size};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + WITH_GZIP_HEADER,
+                     USUAL_MEMORY, Z_DEFAULT_STRATEGY) != Z_OK)
+        return FAIL_WITH_NULL(error, "there is too little memory to compress a file");
+    stream.avail_out = (uInt)deflateBound(&stream, size);
+    void *packed = stream.next_out = g_malloc(stream.avail_out);
+    deflate(&stream, Z_FINISH); /* with that much room, it cannot fail */
+    deflateEnd(&stream);
+    return g_bytes_new_take(packed, stream.total_out);
 }
 
 bool write_all(int fd, const void *bytes, size_t size)

@@ -15,6 +15,8 @@ struct rehearsal {
     GThread *packer; /* until it is joined, it has all the rest to itself */
     GTree *libraries;
     uint32_t end; /* of the archive's members; 0 if it could not be written */
+    struct program *awaited;
+    bool has_program;
 };
 
 /* It takes a second processor, and the virtio port. A machine with options of the user's may be
@@ -79,7 +81,7 @@ static void send_all(int socket, const char *bytes, size_t size)
 }
 
 /* Any error here comes again, with its message, when the program gets its own machine. */
-struct qemu *rehearsal_hand_over(struct rehearsal *rehearsal, struct program *program)
+static void send_program(struct rehearsal *rehearsal, struct program *program)
 {
     g_clear_pointer(&rehearsal->packer, g_thread_join);
     g_autoptr(GTree) libraries = libraries_new();
@@ -87,17 +89,40 @@ struct qemu *rehearsal_hand_over(struct rehearsal *rehearsal, struct program *pr
     if (file < 0 || !rehearsal->end || !libraries_collect(libraries, program->elf, "", NULL) ||
         !drop_rehearsed(libraries, rehearsal->libraries) ||
         !boot_archive_write_parts(file, &program, 1, libraries, NULL))
-        return NULL;
+        return;
     g_autofree char *path = scratch_path(file);
     g_autoptr(GBytes) rest = read_file(path, ROOM, NULL);
     if (!rest)
-        return NULL;
+        return;
     size_t size = g_bytes_get_size(rest);
     uint32_t place[] = {GUINT32_TO_LE(rehearsal->end), GUINT32_TO_LE(size)};
     int socket = rehearsal->qemu->channels[CHANNEL_RECORDINGS];
     send(socket, place, sizeof place, MSG_NOSIGNAL);
     send_all(socket, g_bytes_get_data(rest, NULL), size);
-    return g_steal_pointer(&rehearsal->qemu);
+    rehearsal->has_program = true;
+}
+
+static void send_draft(GBytes *map, void *data)
+{
+    struct rehearsal *rehearsal = data;
+    struct program draft = *rehearsal->awaited;
+    draft.map = map;
+    send_program(rehearsal, &draft);
+    g_bytes_unref(map);
+}
+
+void rehearsal_await(struct rehearsal *rehearsal, struct program *program)
+{
+    rehearsal->awaited = program;
+    program->on_draft.call = send_draft;
+    program->on_draft.data = rehearsal;
+}
+
+struct qemu *rehearsal_hand_over(struct rehearsal *rehearsal, struct program *program)
+{
+    if (!rehearsal->awaited)
+        send_program(rehearsal, program);
+    return rehearsal->has_program ? g_steal_pointer(&rehearsal->qemu) : NULL;
 }
 
 void rehearsal_free(struct rehearsal *rehearsal)

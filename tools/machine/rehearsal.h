@@ -15,8 +15,12 @@ bool rehearsal_suits(const struct machine *machine, const struct program *progra
 /* Starts a machine like `machine`, whose archive is not used. NULL if QEMU cannot start. */
 Rehearsal *rehearsal_start(const struct machine *machine, GError **error);
 
-/* Sends the built program, and gives the machine over. NULL if the program needs a machine of its
- * own: it is large, or has another C library or none. */
+/* Before the build: has the program sent while objdump is still at work on it. Only for a kernel
+ * that explains nothing itself. */
+void rehearsal_await(Rehearsal *rehearsal, struct program *program);
+
+/* Sends the built program, if it was not awaited, and gives the machine over. NULL if the program
+ * needs a machine of its own: it is large, or has another C library or none. */
 struct qemu *rehearsal_hand_over(Rehearsal *rehearsal, struct program *program);
 
 void rehearsal_free(Rehearsal *rehearsal);

@@ -143,7 +143,7 @@ static GBytes *build(struct image *image, const struct map_request *request, GEr
     fill_header(&tables, image, request);
     debug_open(&debug, &code, &tables);
     if (find_code(&code, &tables, request->only, error) &&
-        choose_start(&code, &tables.header, error) && listing_read(&code, &tables, error)) {
+        choose_start(&code, &tables.header, error)) {
         lines_read(&debug);
         if (request->dump)
             weakened_find_optimized(&code, request->dump);
@@ -166,7 +166,10 @@ static GBytes *build(struct image *image, const struct map_request *request, GEr
         if (request->messages)
             warnings_match(&code, &tables, request->messages);
         copy_rows(&code, &tables);
-        map = tables_pack(&tables);
+        if (request->on_draft)
+            request->on_draft(tables_pack(&tables), request->data);
+        if (listing_read(&code, &tables, error))
+            map = tables_pack(&tables);
     }
     debug_close(&debug);
     tables_clear(&tables);

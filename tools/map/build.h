@@ -19,6 +19,10 @@ struct map_request {
     const GPtrArray *only; /* of a kernel: the source files and functions to step. May be NULL */
     enum debug_info debug_info;
     const char *messages; /* the compiler's, or NULL */
+
+    /* Unless NULL, is given the map as soon as that lacks only the instructions' text. */
+    void (*on_draft)(GBytes *map, void *data);
+    void *data;
 };
 
 /* The map, or NULL and a one-line message that starts with the program's name. */

@@ -198,7 +198,9 @@ static bool make_map(struct program *program, const char *elf_path, const char *
                                                              : 0,
                                   program->wishes->only,
                                   debug_info_of(program),
-                                  remarks.messages};
+                                  remarks.messages,
+                                  program->on_draft.call,
+                                  program->on_draft.data};
     program->map = map_build(&request, error);
     return program->map != NULL;
 }

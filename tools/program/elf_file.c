@@ -5,6 +5,7 @@
 
 #include <ar.h>
 #include <gelf.h>
+#include <string.h>
 
 #define DAMAGED "the ELF file is truncated or damaged; build or copy it again"
 
@@ -16,10 +17,17 @@ static bool holds(const struct elf_file *file, uint64_t offset, uint64_t size)
     return offset <= total && size <= total - offset;
 }
 
-/* read_file ends the bytes with a NUL, so a string cannot run past them. */
+static bool begins_with(const struct elf_file *file, const char *magic)
+{
+    return holds(file, 0, strlen(magic)) &&
+           memcmp(g_bytes_get_data(file->bytes, NULL), magic, strlen(magic)) == 0;
+}
+
 static const char *string_at(const struct elf_file *file, uint64_t offset)
 {
-    return holds(file, offset, 1) ? (const char *)g_bytes_get_data(file->bytes, NULL) + offset : "";
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(file->bytes, &size);
+    return offset < size && memchr(bytes + offset, '\0', size - offset) ? bytes + offset : "";
 }
 
 static uint64_t offset_of(Elf *elf, uint64_t address)
@@ -102,9 +110,9 @@ static const char *inspect(struct elf_file *file, const char *path)
     const char *bytes = g_bytes_get_data(file->bytes, &size);
     if (size == 0)
         return "the file is empty";
-    if (g_str_has_prefix(bytes, "MZ"))
+    if (begins_with(file, "MZ"))
         return "a Windows program; give framewalk its source, or an ELF built for Linux";
-    bool is_known = g_str_has_prefix(bytes, ELFMAG) || g_str_has_prefix(bytes, ARMAG);
+    bool is_known = begins_with(file, ELFMAG) || begins_with(file, ARMAG);
     if (!is_known && g_regex_match_simple("\\.(iso|img|bin)$", path, G_REGEX_RAW, 0))
         return "a disk image or a flat binary; give framewalk the ELF file that it was made from";
     if (!is_known)
@@ -135,15 +143,15 @@ static const char *inspect(struct elf_file *file, const char *path)
     return NULL;
 }
 
-struct elf_file *elf_file_read(const char *path, const char *name, GError **error)
+/* Takes `bytes` over. */
+static struct elf_file *elf_file_new(GBytes *bytes, const char *path, const char *name,
+                                     GError **error)
 {
     g_autoptr(ElfFile) file = g_new0(struct elf_file, 1);
     file->needed = g_ptr_array_new_with_free_func(g_free);
     file->folders = g_ptr_array_new_with_free_func(g_free);
     file->segments = g_array_new(FALSE, FALSE, sizeof(struct load_segment));
-    file->bytes = read_file(path, ELF_LIMIT, error);
-    if (!file->bytes)
-        return NULL;
+    file->bytes = bytes;
     const char *problem = inspect(file, path);
     if (problem)
         return FAIL_WITH_NULL(error, "%s: %s", name, problem);
@@ -153,6 +161,18 @@ struct elf_file *elf_file_read(const char *path, const char *name, GError **erro
         return NULL;
     }
     return g_steal_pointer(&file);
+}
+
+struct elf_file *elf_file_read(const char *path, const char *name, GError **error)
+{
+    GBytes *bytes = read_file(path, ELF_LIMIT, error);
+    return bytes ? elf_file_new(bytes, path, name, error) : NULL;
+}
+
+struct elf_file *elf_file_map(const char *path)
+{
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, NULL);
+    return mapped ? elf_file_new(g_mapped_file_get_bytes(mapped), path, path, NULL) : NULL;
 }
 
 void elf_file_free(struct elf_file *file)

@@ -28,7 +28,7 @@ static struct elf_file *try_path(const char *path, int bits)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return NULL;
-    g_autoptr(ElfFile) file = elf_file_read(path, path, NULL);
+    g_autoptr(ElfFile) file = elf_file_map(path);
     return file && file->bits == bits ? g_steal_pointer(&file) : NULL;
 }
 

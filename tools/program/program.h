@@ -36,6 +36,11 @@ struct program {
     GBytes *input;           /* or NULL */
     const struct wishes *wishes;
 
+    struct { /* see struct map_request */
+        void (*call)(GBytes *map, void *data);
+        void *data;
+    } on_draft;
+
     struct elf_file *elf; /* set by programs_build */
     GBytes *map;          /* set by programs_build */
     struct run_time time; /* set by relay_note_times */

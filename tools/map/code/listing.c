@@ -100,9 +100,12 @@ static void parse(const struct listing *listing, struct tables *tables, char *li
         if (!g_str_has_prefix(text, ":\t"))
             continue;
         for (; index < listing->instructions->len && expected <= offset; index++) {
-            struct instruction *instruction = listing->instructions->pdata[index];
-            G_STRUCT_MEMBER(uint32_t, &instruction->row, field) = tidy(
-                listing->code->image, tables, instruction, expected == offset ? text + 2 : "(bad)");
+            const struct instruction *instruction = listing->instructions->pdata[index];
+            struct map_instruction *row =
+                TABLE_ROW(tables, MAP_INSTRUCTIONS, struct map_instruction,
+                          instruction - code_instruction(listing->code, 0));
+            G_STRUCT_MEMBER(uint32_t, row, field) = tidy(listing->code->image, tables, instruction,
+                                                         expected == offset ? text + 2 : "(bad)");
             expected += padded_length(instruction);
         }
     }
