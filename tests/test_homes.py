@@ -54,6 +54,34 @@ def test_a_rehearsal_changes_nothing(link):
     assert rehearsed.stdout == framewalk(*words, env={"FRAMEWALK_QEMU_OPTIONS": ""}).stdout
 
 
+def same_in_pieces(*words):
+    """The log of a run whose tape comes a step at a time, which must be that of a whole tape."""
+    whole, pieced = (framewalk("run", "--json", *words,
+                               env={"FRAMEWALK_KERNEL_OPTIONS": f"pieces={steps}"})
+                     for steps in (0, 1))
+    assert (pieced.stdout, pieced.returncode) == (whole.stdout, whole.returncode)
+    return whole.stdout
+
+
+@pytest.mark.parametrize("names", [
+    "tests/programs/findings/overflows.c", "tests/programs/correct/records_qsort.c",
+    "tests/programs/stacks/by_hand.c labs/context-switch.S"])
+def test_a_tape_in_pieces_changes_nothing(bits, names):
+    assert '"type":"end"' in same_in_pieces(bits, *(ROOT / name for name in names.split()))
+
+
+def test_a_verdict_waits_for_the_piece_that_decides_it(tmp_path):
+    source = write(tmp_path / "a.s", """.globl main
+        main: xchg %edx, (%esp)
+            nop
+            nop
+            xchg %edx, (%esp)
+            mov $0, %eax
+            ret
+        """)
+    assert '"type":"finding"' not in same_in_pieces(source)
+
+
 SUSPENDER = """#!/usr/bin/python3
 import os, re, signal, socket, sys, time
 if any(word.endswith(" rehearse") for word in sys.argv):
