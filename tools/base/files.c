@@ -1,11 +1,13 @@
-#define _GNU_SOURCE /* memfd_create */
+#define _GNU_SOURCE /* memfd_create, nftw */
 #include "tools/base/files.h"
 
 #include "tools/base/interruptions.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -141,8 +143,7 @@ bool save_file(const char *path, const void *bytes, size_t size, GError **error)
     g_autofree char *target = replaceable_path(path);
     if (!target) {
         g_auto(descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-        return (fd >= 0 && write_all(fd, bytes, size)) ||
-               fail(error, "cannot write %s: %s", path, g_strerror(errno));
+        return (fd >= 0 && write_all(fd, bytes, size)) || cannot_write(path, errno, error);
     }
     struct stat older = {.st_mode = 0666};
     stat(target, &older);
@@ -153,6 +154,18 @@ bool save_file(const char *path, const void *bytes, size_t size, GError **error)
     interruptions_resume();
     g_prefix_error(error, "cannot write %s: ", path);
     return is_saved;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *folder)
+{
+    nftw(folder, remove_entry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
 }
 
 int scratch_open(GError **error)

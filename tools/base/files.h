@@ -45,6 +45,9 @@ bool check_writable(const char *path, GError **error);
 /* Writes one of the user's files. If that fails or is interrupted, an older one stays whole. */
 bool save_file(const char *path, const void *bytes, size_t size, GError **error);
 
+/* Removes as much of it as it can, and follows no link. */
+void remove_tree(const char *folder);
+
 /* A file in memory, or -1. It has no name, so it is gone however the command ends. */
 int scratch_open(GError **error);
 

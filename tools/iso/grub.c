@@ -1,5 +1,4 @@
 /* grub-mkrescue reads a folder, so this is the one job that needs temporary files on a disk. */
-#define _XOPEN_SOURCE 700 /* for nftw */
 #include "tools/iso/grub.h"
 
 #include "tools/base/child.h"
@@ -7,7 +6,6 @@
 #include "tools/base/interruptions.h"
 #include "tools/base/limits.h"
 
-#include <ftw.h>
 #include <stdio.h>
 
 #define IMAGE_LIMIT (2 * ARCHIVE_LIMIT + 64 * MIB)
@@ -96,12 +94,6 @@ static GBytes *run_in(const char *folder, GHashTable *files, GError **error)
     return made ? read_file(image, IMAGE_LIMIT, error) : NULL;
 }
 
-static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
-                      G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
-{
-    return remove(path);
-}
-
 /* Signals wait for the second or two that this takes, so that the folder is always removed. */
 GBytes *grub_make_image(GHashTable *files, GError **error)
 {
@@ -111,7 +103,7 @@ GBytes *grub_make_image(GHashTable *files, GError **error)
         fail(error, "cannot make a scratch folder in %s; " TMPDIR_ADVICE, g_get_tmp_dir());
     GBytes *image = folder ? run_in(folder, files, error) : NULL;
     if (folder)
-        nftw(folder, remove_one, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
+        remove_tree(folder);
     interruptions_resume();
     return image;
 }

@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* nftw, clearenv */
+#define _GNU_SOURCE /* clearenv */
 #include "tools/sandbox/build.h"
 
 #include "tools/base/child.h"
@@ -7,14 +7,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define LINK_MAP     ".link-map"
 #define ANSWER       "(ayaysb)" /* the ELF, the map, the link map, has_nasm */
-#define OPEN_FOLDERS 16
 #define BUILD_FOLDER "(?m)(?<=^|[ :])/[^ :\\n]*/framewalk-\\w{6}/" /* the linker names it */
 
 struct order {
@@ -172,13 +170,6 @@ static struct built *collect(const struct task *task)
     return built;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
-{
-    remove(path);
-    return 0;
-}
-
 struct built *sandbox_build(const GPtrArray *ingredients, const struct wishes *wishes,
                             GError **error)
 {
@@ -189,7 +180,7 @@ struct built *sandbox_build(const GPtrArray *ingredients, const struct wishes *w
         g_auto(Task) task = {0};
         if (task_run(&task, build_confined, &(struct order){ingredients, wishes, folder}, error))
             built = collect(&task);
-        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        remove_tree(folder);
     } else {
         fail(error, "cannot make a temporary folder: %s; " TMPDIR_ADVICE, g_strerror(errno));
     }
