@@ -178,6 +178,7 @@ def test_the_log_and_the_status_stay_as_they_are(tmp_path):
         (["swap", "."], "cannot write .: Is a directory"),
         (["swap", "whacky", "out"], "draws one program, not 2"),
         (["swap", "mine.c"], "would write over mine.c"),
+        (["swap", "mine.tpp"], "would write over mine.tpp"),
         (["./ready", "ready"], "would write over ready"),
     ],
 )

@@ -69,6 +69,11 @@ GBytes *read_data(const char *name, GError **error)
     return read_file(path, ELF_LIMIT, error);
 }
 
+bool is_header(const char *name)
+{
+    return g_regex_match_simple("\\.(h|hh|hpp|hxx|inc|inl|tpp|def|mac)$", name, G_REGEX_RAW, 0);
+}
+
 bool is_same_file(const char *one, const char *other)
 {
     struct stat first, second;

@@ -31,6 +31,9 @@ GBytes *read_stream(int fd, const char *name, size_t limit, GError **error);
 GBytes *read_file(const char *path, size_t limit, GError **error);
 GBytes *read_data(const char *name, GError **error); /* at its data_path */
 
+/* Whether sources include such a file. */
+bool is_header(const char *name);
+
 /* Neither has to exist. */
 bool is_same_file(const char *one, const char *other);
 

@@ -51,11 +51,6 @@ char *name_for_compiler(const char *name)
     return copy;
 }
 
-bool is_header(const char *name)
-{
-    return g_regex_match_simple("\\.(h|hh|hpp|hxx|inc|inl|tpp|def|mac)$", name, G_REGEX_RAW, 0);
-}
-
 size_t common_folders(const GPtrArray *paths)
 {
     const char *first = paths->len ? paths->pdata[0] : "";

@@ -14,8 +14,5 @@ bool name_fits(const char *pattern, const char *name); /* the same, with * and ?
 /* A copy that a compiler takes for what it is: SUM.C becomes SUM.c, and -sum.c becomes _-sum.c. */
 char *name_for_compiler(const char *name);
 
-/* Whether sources include such a file. */
-bool is_header(const char *name);
-
 /* How many bytes at their start are whole folders that all the paths have. */
 size_t common_folders(const GPtrArray *paths);

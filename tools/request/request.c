@@ -8,8 +8,7 @@
 /* `--svg swap.S swap.c`, with the picture's name forgotten, must not cost the user a source. */
 bool request_reads(const struct request *request, const char *path)
 {
-    bool reads = file_kind(path) != FILE_OTHER ||
-                 g_regex_match_simple("\\.(h|hh|hpp|inc|mac)$", path, G_REGEX_RAW, 0);
+    bool reads = file_kind(path) != FILE_OTHER || is_header(path);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return reads;
     for (char **name = (char **)request->names->pdata; *name; name++)
