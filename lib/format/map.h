@@ -49,6 +49,11 @@ static inline bool map_is_kernel(const struct map *map)
     return map->header->flags & MAP_OF_KERNEL;
 }
 
+static inline bool map_is_pointer(const struct map *map, uint32_t type)
+{
+    return type != MAP_NONE && map->types[type].kind == TYPE_POINTER;
+}
+
 /* A higher-half kernel starts to run where it was loaded, and not where it was linked to be. This
  * is the linked address of such code, and any other address as it is. */
 word_t map_linked(const struct map *map, word_t pc);

@@ -199,7 +199,7 @@ struct row global_row(const struct band *band, struct global global)
 {
     const struct map *map = &band->moment->recording->map;
     uint32_t type = global.row->type;
-    word_t target = is_pointer(map, type) ? moment_word(band->moment, global.address) : 0;
+    word_t target = map_is_pointer(map, type) ? moment_word(band->moment, global.address) : 0;
     struct row row = with_stamp((struct row){ROW_GLOBAL, band, global.address, global.row->size,
                                              .target = target, .type = type, .global = global.row});
     if (is_kernel(band->moment->recording)) /* the stack's own rows say where in it they point */
@@ -285,7 +285,7 @@ struct row component_row(const struct row *whole, const struct component *compon
                      mark_if(!row_absence(&row) && is_all_unset(moment, row.address, row.size),
                              MARK_UNWRITTEN);
     }
-    if (is_pointer(&moment->recording->map, row.type) && row.kind != ROW_DEAD &&
+    if (map_is_pointer(&moment->recording->map, row.type) && row.kind != ROW_DEAD &&
         !row_absence(&row) && !(row.marks & MARK_UNWRITTEN))
         row.target = moment_word(moment, row.address);
     return row;

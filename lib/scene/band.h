@@ -175,8 +175,3 @@ static inline bool is_highest(const struct row *row)
 {
     return row->component.offset + row->size == row->whole.size;
 }
-
-static inline bool is_pointer(const struct map *map, uint32_t type)
-{
-    return type != MAP_NONE && map->types[type].kind == TYPE_POINTER;
-}

@@ -86,7 +86,7 @@ static void add_dead_target(struct scene *scene, struct band *band, const struct
 {
     const struct map *map = &scene->moment->recording->map;
     word_t target = pointer->target;
-    if (!is_pointer(map, pointer->type) || !is_dead_stack(scene->moment, target) ||
+    if (!map_is_pointer(map, pointer->type) || !is_dead_stack(scene->moment, target) ||
         band->count == SCENE_DEAD_ROWS || row_at(band->rows, band->count, target))
         return;
     uint32_t type = map->types[pointer->type].element;

@@ -83,7 +83,7 @@ static void choose_open(struct variable *variable, const struct row *rows, uint3
     if (row->stamp && !(row->marks & MARK_UNWRITTEN))
         keep_latest_write(variable);
     for (uint32_t i = 0; i < count; i++)
-        keep_target(variable, rows[i].target, is_pointer(variable->path.map, rows[i].type));
+        keep_target(variable, rows[i].target, map_is_pointer(variable->path.map, rows[i].type));
     const struct pointers *pointers = live_pointers(moment);
     for (uint32_t i = 0; i < pointers->count; i++)
         keep_target(variable, nearest_pointer(pointers, i)->target,

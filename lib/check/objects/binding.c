@@ -200,9 +200,7 @@ void widen_first_member(struct pass *pass, struct value *pointer, word_t from)
     if (!site->has_holder) {
         struct object holder = variable_object_at(pass, from);
         uint32_t type = object_type(map, &holder);
-        uint32_t pointee = type != MAP_NONE && map->types[type].kind == TYPE_POINTER
-                               ? map->types[type].element
-                               : MAP_NONE;
+        uint32_t pointee = map_is_pointer(map, type) ? map->types[type].element : MAP_NONE;
         const struct map_type *array = &map->types[map->members[part->member].type];
         site->keeps_member = pointee != MAP_NONE && map->types[pointee].size &&
                              map->types[pointee].size <= map->types[array->element].size;

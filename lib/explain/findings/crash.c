@@ -9,11 +9,6 @@ static bool is_number(const struct map *map, struct fetched fetched)
     return kind >= TYPE_SIGNED && kind <= TYPE_UNSIGNED_CHAR;
 }
 
-static bool is_pointer(const struct map *map, struct fetched fetched)
-{
-    return fetched.type != MAP_NONE && map->types[fetched.type].kind == TYPE_POINTER;
-}
-
 /* The letters of scanf or one of its like; NULL for any other call. */
 static const char *scanning_letters(const struct recording *recording, uint32_t call)
 {
@@ -211,7 +206,7 @@ static struct fetched add_suspect(struct text *name, const struct account *accou
     const struct finding *finding = account->finding;
     struct fetched fetched = add_fetched(name, recording, finding->loaded);
     *is_made = true;
-    if (finding->step == NO_STEP || is_pointer(&recording->map, fetched))
+    if (finding->step == NO_STEP || map_is_pointer(&recording->map, fetched.type))
         return fetched;
     bool is_library = step_ran_library(recording, finding->step);
     if (is_library && fetched.type != MAP_NONE &&
@@ -295,7 +290,7 @@ void explain_bad_pointer(const struct account *account)
     bool is_paged = outcome->exception == EXCEPTION_PAGE_FAULT, is_made;
     TEXT(name, 200);
     struct fetched fetched = add_suspect(name, account, &is_made);
-    bool has_name = is_pointer(map, fetched);
+    bool has_name = map_is_pointer(map, fetched.type);
     bool is_null = has_name ? !fetched.value : is_paged && !outcome->address;
     if (is_number(map, fetched)) {
         if (!add_missing_ampersand(account, fetched.step))
@@ -351,8 +346,9 @@ void explain_bad_jump(const struct account *account, word_t target)
         set_title(account, "crash: the program goes to a place that has no code");
         add_culprit(account, true);
         text_printf(account->text,
-                    is_pointer(&account->recording->map, fetched) ? " calls `%s`, which is "
-                                                                  : " goes to ",
+                    map_is_pointer(&account->recording->map, fetched.type)
+                        ? " calls `%s`, which is "
+                        : " goes to ",
                     name->string);
     }
     if (target)

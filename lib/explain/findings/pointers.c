@@ -59,7 +59,7 @@ static word_t add_victim(struct text *text, const struct moment *moment, word_t 
 }
 
 /* "`total`, padding and the saved ebp" */
-static bool add_victims(struct text *text, const struct moment *moment, word_t low, word_t high)
+static void add_victims(struct text *text, const struct moment *moment, word_t low, word_t high)
 {
     TEXT(last, 300);
     TEXT(next, 300);
@@ -73,7 +73,6 @@ static bool add_victims(struct text *text, const struct moment *moment, word_t l
         text_add(last, count++ < VICTIM_LIMIT ? next->string : "more");
     }
     text_printf(text, "%s%s", text->length > start ? " and " : "", last->string);
-    return last->length;
 }
 
 /* "one past the end of ", "3 elements before the start of ". `unit` is 0 where bytes are counted.
@@ -147,7 +146,7 @@ static bool add_pointer_name(struct text *text, const struct account *account)
 {
     const struct recording *recording = account->recording;
     struct fetched fetched = add_fetched(text, recording, account->finding->loaded);
-    return fetched.type != MAP_NONE && recording->map.types[fetched.type].kind == TYPE_POINTER;
+    return map_is_pointer(&recording->map, fetched.type);
 }
 
 void add_short_name(struct text *text, const struct account *account)

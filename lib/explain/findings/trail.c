@@ -49,9 +49,7 @@ struct access add_pointee(struct text *text, const struct map *map, struct opera
 
 uint32_t pointed_type(const struct map *map, struct fetched fetched)
 {
-    return fetched.type != MAP_NONE && map->types[fetched.type].kind == TYPE_POINTER
-               ? map->types[fetched.type].element
-               : MAP_NONE;
+    return map_is_pointer(map, fetched.type) ? map->types[fetched.type].element : MAP_NONE;
 }
 
 static uint32_t address_registers(const struct map_instruction *instruction)

@@ -146,7 +146,7 @@ void search_globals(struct pointer_search *search)
 static void search_register(struct pointer_search *search, unsigned reg, uint32_t type)
 {
     const struct map *map = &search->moment->recording->map;
-    bool is_typed = type != MAP_NONE && map->types[type].kind == TYPE_POINTER;
+    bool is_typed = map_is_pointer(map, type);
     word_t target = search->moment->state.general[reg];
     if (target && (is_typed || type == MAP_NONE))
         search->found(search,

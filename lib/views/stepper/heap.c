@@ -97,7 +97,7 @@ static void draw_brief(struct pen *pen, const struct heap_scene *heap, const str
 {
     const struct block *block =
         row->size == WORD && !row->field.is_unset &&
-                is_pointer(&row->band->moment->recording->map, row->type)
+                map_is_pointer(&row->band->moment->recording->map, row->type)
             ? block_at(row->band->moment, moment_word(row->band->moment, row->address))
             : NULL;
     if (block)

@@ -16,7 +16,6 @@ static unsigned argument_register(unsigned index)
 #define ARGUMENT_REGISTERS (sizeof integer_arguments + FLOAT_ARGUMENTS)
 
 struct walk {
-    const struct code *code;
     uint32_t function;
     /* For each instruction, the registers that some path brings to it unchanged from the entry. */
     GHashTable *fresh;
@@ -37,7 +36,7 @@ GHashTable *arrivals_unchanged(const struct code *code, const struct function *f
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     struct instruction *first = code_instruction(code, function->first);
-    struct walk walk = {code, first->row.function, g_hash_table_new(NULL, NULL), pending};
+    struct walk walk = {first->row.function, g_hash_table_new(NULL, NULL), pending};
     reach(&walk, first, registers);
     while (pending->len) {
         const struct instruction *instruction = g_ptr_array_steal_index(pending, pending->len - 1);
