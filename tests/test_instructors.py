@@ -178,6 +178,7 @@ __attribute__((noinline)) void sort(int *v, int n)
 int main(int argc, char **argv)
 {
     int v[4] = {9, argc, 7, 3};
+    __asm__("" : "+m"(v));
     sort(v, 3 + argc);
     return v[0] - 1;
 }
@@ -194,6 +195,17 @@ def test_a_loops_head_is_not_matched_by_chance(tmp_path):
         plain, fast = ([row["value"] for row in rows_of(build) if row["label"].startswith("v[")]
                        for build in stop["builds"])
         assert plain == fast and len(plain) == 4, stop["message"]
+
+
+def test_a_variable_that_is_described_in_part_is_not_said_to_lack_a_slot(tmp_path):
+    source = write(tmp_path / "a.c", """__attribute__((noipa)) int use(int n) { return n; }
+        int main(int argc, char **argv) {
+            struct { int known, other; } pair;
+            pair.known = 9;
+            return use(argc) - pair.known + 8;
+        }""")
+    result = framewalk("run", source, "--beside=-O2", "--at", "use", "--json")
+    assert result.stdout.count('no known place') == 1
 
 
 def test_a_recursion_that_became_a_loop_is_not_matched_in_reverse(tmp_path):

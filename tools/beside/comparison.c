@@ -76,7 +76,7 @@ static void add_unlisted(const struct side_frame *frame, struct side_frame *othe
             is_listed |= are_namesakes(row, namesake);
         if (is_listed || !other->is_optimized)
             continue;
-        struct side_row absent = slotless_row(row->name, "no slot here", false);
+        struct side_row absent = slotless_row(row->name, NO_PLACE, false);
         absent.name = row->name;
         absent.owner = row->owner;
         g_array_append_val(other->rows, absent);

@@ -106,18 +106,21 @@ static void add_held(struct side_frame *said, const struct frame *frame, const s
     }
 }
 
-/* NULL if it is in memory. Of an outer call's registers, only the callee-saved still count. */
+/* NULL if it is in memory. Of an outer call's registers, only the callee-saved still count. GCC
+ * may describe only one piece of an array that lies on the stack whole. */
 static const char *whereabouts(const struct frame *frame, const struct map_variable *variable)
 {
     const struct map *map = &frame->moment->recording->map;
     const char *where = "no slot: it is optimised out";
+    uint32_t described = 0;
     for (uint32_t i = 0; i < variable->locations.count; i++) {
         const struct map_location *location = &map->locations[variable->locations.first + i];
         if (!location_applies(&frame->activation, location) || location->where == WHERE_NOWHERE)
             continue;
         if (location->where < WHERE_REGISTER || location->indirect)
             return NULL;
-        where = "no slot";
+        described += location->piece_size;
+        where = described && described < map->types[variable->type].size ? NO_PLACE : "no slot";
         if (!location->piece_size && location->where == WHERE_CONSTANT)
             where = "no slot: it is a constant";
         else if (!location->piece_size && register_bit(location->reg) & CALLEE_SAVED)

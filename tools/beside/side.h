@@ -62,6 +62,8 @@ static inline bool has_slot(const struct side_row *row)
     return row->size;
 }
 
+#define NO_PLACE "no known place"
+
 /* `has` goes on from "int n has": "no slot: 4 is in eax". */
 static inline struct side_row slotless_row(const char *label, const char *has, bool has_value)
 {
