@@ -3,7 +3,7 @@
 
 static volatile uintptr_t last_code;
 
-__attribute__((interrupt)) static void on_fault(uintptr_t *frame, uintptr_t code)
+__attribute__((interrupt)) static void on_fault(volatile uintptr_t *frame, uintptr_t code)
 {
     last_code = code;
     frame[0] += 2;
