@@ -127,13 +127,17 @@ struct birth {
 };
 
 /* Runs between fork and exec. Linux signals the child when its parent dies, even of SIGKILL. A
- * compiler gets SIGTERM, on which it removes its temporary files. */
+ * compiler gets SIGTERM, on which it removes its temporary files.
+ *
+ * QEMU asks for huge pages, and a short run uses little of each. Clearing them takes longer than
+ * they save, above all where this host is a virtual machine itself. */
 static void prepare(void *data)
 {
     const struct birth *birth = data;
     prctl(PR_SET_PDEATHSIG, birth->is_compiler ? SIGTERM : SIGKILL);
     if (getppid() != birth->parent)
         _exit(STATUS_FAILURE);
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     if (birth->is_compiler)
         limit_sizes();
 }

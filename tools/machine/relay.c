@@ -190,8 +190,11 @@ static bool keep_time(struct relay *relay, GError **error)
     return false;
 }
 
-static bool has_open_channel(const struct relay *relay)
+/* Once the kernel has said `exit`, all that it sent is here, and QEMU's own end is not awaited. */
+static bool has_more(struct relay *relay)
 {
+    if (relay->control.status >= 0)
+        return poll(relay->watched, CHANNEL_COUNT, 0) != 0;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (relay->watched[channel].fd >= 0)
             return true;
@@ -243,7 +246,7 @@ int relay_until_exit(struct qemu *qemu, const struct request *request,
     if (terminal)
         terminal_borrow();
     g_autoptr(GError) failure = NULL;
-    while (has_open_channel(&relay) && !has_enough(&relay, qemu)) {
+    while (has_more(&relay) && !has_enough(&relay, qemu)) {
         wait_for_events(&relay, qemu);
         if (!serve(&relay, &failure) || !keep_time(&relay, &failure))
             break;

@@ -5,7 +5,7 @@
 #include "tools/machine/terminal.h"
 #include "tools/request/request.h"
 
-/* Returns the command's exit status once QEMU is gone, or -1 and an error. `terminal` is NULL
+/* Returns the command's exit status once the kernel is done, or -1 and an error. `terminal` is NULL
  * unless the stepper draws on it. What the kernel sends of its recordings is added to `recordings`.
  */
 int relay_until_exit(struct qemu *qemu, const struct request *request,
