@@ -16,6 +16,17 @@ SECTIONS {
         *kernel/process/*(.data .data.*) /* a variable there must start at zero: see process.h */
     }
 
+    /* Megabytes of tables that a short run never uses. They are no part of the image, so no loader
+     * spends time on their zeros: paging.c clears each page when it is first used. */
+    .lazy_bss lazy_base (NOLOAD) : {
+        lazy_start = .;
+        *lib/check/*(.bss .bss.*)
+        *lib/explain/*(.bss .bss.*)
+        *lib/scene/*(.bss .bss.*)
+        *lib/views/*(.bss .bss.*)
+        lazy_end = .;
+    } :NONE
+
     . = kernel_base + 1M;
 
     .text : AT(1M) {

@@ -22,8 +22,9 @@
 #define VGA_CELLS        (80 * 25)
 #define VGA_BLANK        0x0f20
 
-    .globl kernel_base
+    .globl kernel_base, lazy_base
     .set kernel_base, KERNEL_BASE
+    .set lazy_base, LAZY_BASE
 
     .section .multiboot, "a"
     .balign 4

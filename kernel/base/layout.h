@@ -4,7 +4,8 @@
  *                       i386         x86-64
  *   the direct map      c0000000     ffff800000000000   physical address 0 and up
  *   the window          f8000000     ffffc00000000000   see paging_map_physical
- *   the kernel's image  c0100000     ffffffff80100000   where -mcmodel=kernel wants it */
+ *   the kernel's image  c0100000     ffffffff80100000   where -mcmodel=kernel wants it
+ *   .lazy_bss           ff800000     ffffffffff800000   see linker.ld */
 #pragma once
 
 #if __SIZEOF_POINTER__ == 4
@@ -12,13 +13,15 @@
 #define DIRECT_MAP      0xc0000000
 #define DIRECT_MAP_SIZE 0x38000000
 #define WINDOW          0xf8000000
-#define WINDOW_SIZE     0x07c00000
+#define WINDOW_SIZE     0x07800000
+#define LAZY_BASE       0xff800000
 #else
 #define KERNEL_BASE     0xffffffff80000000
 #define DIRECT_MAP      0xffff800000000000
 #define DIRECT_MAP_SIZE 0x1000000000
 #define WINDOW          0xffffc00000000000
 #define WINDOW_SIZE     0x100000000
+#define LAZY_BASE       0xffffffffff800000
 #endif
 
 #define KERNEL_STACK_SIZE 0x40000
@@ -43,7 +46,7 @@
 /* From linker.ld. */
 extern const char text_start[], text_end[], rodata_start[], rodata_end[];
 extern const char data_start[], data_end[], bss_start[], bss_end[];
-extern char process_state_start[], process_state_end[];
+extern char process_state_start[], process_state_end[], lazy_start[], lazy_end[];
 
 /* From boot/header.S. The page below the stack is left unmapped. */
 extern char kernel_stack_guard[], kernel_stack_limit[], kernel_stack_top[];

@@ -19,6 +19,7 @@ static struct {
 
 static uint64_t no_execute; /* 0 where the CPU would take the bit for an error */
 static uintptr_t window_used;
+static char *lazy_memory;
 
 static bool has_wide_entries(void)
 {
@@ -244,6 +245,24 @@ static void map_memory(struct range framebuffer, uint64_t bits)
     }
 }
 
+/* Its memory and its tables are set aside now, since memory_release would take them away again. */
+static void reserve_lazy_bss(void)
+{
+    lazy_memory = memory_take_dirty((size_t)(lazy_end - lazy_start));
+    for (const char *at = lazy_start; at < lazy_end; at += bytes_mapped_at(1))
+        walk((uintptr_t)at, 0, true);
+}
+
+bool paging_supply_lazy(uintptr_t address)
+{
+    size_t offset = align_down(address, PAGE_SIZE) - (uintptr_t)lazy_start;
+    if (!lazy_memory || offset >= (size_t)(lazy_end - lazy_start) ||
+        *paging_entry(address) & ENTRY_PRESENT)
+        return false;
+    void *page = memset(lazy_memory + offset, 0, PAGE_SIZE);
+    return map_range(address, physical_address(page), PAGE_SIZE, 0, ENTRY_WRITABLE | no_execute);
+}
+
 void paging_init(struct range framebuffer)
 {
     bool has_pae = cpu_wants_pae();
@@ -257,5 +276,6 @@ void paging_init(struct range framebuffer)
     protect(rodata_start, rodata_end, no_execute);
     protect(data_start, bss_end, data);
     paging_unmap((uintptr_t)kernel_stack_guard);
+    reserve_lazy_bss();
     arch_start_paging(paging_root);
 }

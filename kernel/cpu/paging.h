@@ -52,5 +52,9 @@ void *paging_map_device(uint64_t physical, size_t size, uint64_t bits);
 /* Where a device finds the byte at a mapped address. */
 uint64_t paging_physical(const volatile void *address);
 
+/* After a page fault of the kernel's own. If that was the first use of a page of .lazy_bss, it maps
+ * zeros there and returns true. */
+bool paging_supply_lazy(uintptr_t address);
+
 /* Builds the kernel's half of the address space, and moves into it. Needs memory_init. */
 void paging_init(struct range framebuffer);

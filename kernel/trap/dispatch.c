@@ -1,6 +1,7 @@
 #include "kernel/trap/dispatch.h"
 
 #include "kernel/cpu/arch.h"
+#include "kernel/cpu/paging.h"
 #include "kernel/drivers/irq.h"
 #include "kernel/trap/fault.h"
 
@@ -13,6 +14,8 @@ void trap_dispatch(struct trap_frame *frame)
     if (frame->vector - TRAP_IRQ < IRQ_COUNT) {
         irq_serve(frame->vector - TRAP_IRQ);
     } else if (!from_user) {
+        if (frame->vector == EXCEPTION_PAGE_FAULT && paging_supply_lazy(fault_address()))
+            return;
         arch_complete_frame(frame);
         fault_report(frame);
     }

@@ -1,4 +1,4 @@
-/* Who gets each trap. An exception in ring 0 is a kernel fault and reaches no handler. */
+/* Who gets each trap. An exception in ring 0 reaches no handler. */
 #pragma once
 
 #include "kernel/cpu/x86.h"
