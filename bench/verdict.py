@@ -8,7 +8,7 @@ from pathlib import Path
 from measure import (FRAMEWALK, PROGRAMS, ROOT, TEXTBOOK, compile_program, last_record,
                      milliseconds, ratio, row, summary, table, take_turns)
 
-ROUNDS = 9
+ROUNDS = 25
 LONG_ROUNDS = 3
 LONG_RUNS = {"calls": "25", "stores": "200", "sort": "10000"}
 SOURCE = PROGRAMS / "homework.c"

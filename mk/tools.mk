@@ -9,7 +9,7 @@ TOOL_SOURCES := $(filter-out $(SIZED_SOURCES) $(SERVER_SOURCES),\
 	lib/base/escape.c lib/base/json.c lib/base/text.c lib/format/options.c lib/record/findings.c \
 	lib/base/columns.c lib/views/svg/pen.c
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=build/host/%.o) build/host-32.o build/host-64.o
-TOOL_MODULES := gio-2.0 libdw libelf libarchive zlib
+TOOL_MODULES := gio-2.0 libdw libelf zlib
 
 # The shell runs pkg-config inside each recipe, when its packages are sure to be there. Warnings
 # are for this project's code, so the libraries' headers count as the system's.

@@ -98,7 +98,7 @@ def test_debian_package(public_folder):
     (package,) = public_folder.glob("framewalk_*.deb")
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
     names = {entry.split()[0].removesuffix("t64") for entry in depends.split(",")}
-    assert names >= {"qemu-system-x86", "gcc-multilib", "binutils", "libdw1", "libarchive13"}
+    assert names >= {"qemu-system-x86", "gcc-multilib", "binutils", "libdw1", "libglib2.0-0"}
     assert names >= {"libmicrohttpd12", "libjs-codemirror"}
     assert not names & {"clang", "lld"}
     subprocess.run(["dpkg-deb", "--extract", package, public_folder / "root"], check=True)

@@ -1,30 +1,13 @@
-/* Reading a ustar file in place. Each member is a 512-byte header and then its contents, padded to
- * a multiple of 512; a block of zeros ends the archive. */
+/* Reading the boot archive in place. */
 #include "lib/format/archive.h"
 
 #include "lib/base/machine.h"
 #include "lib/base/text.h"
-
-#define BLOCK_SIZE   512u
-#define REGULAR_FILE '0'
-
-struct header {
-    char name[100];
-    char mode_and_owner[24];
-    char size[12];
-    char time[12];
-    char checksum[8];
-    char type;
-    char link[100];
-    char magic[6];
-    char other[249];
-};
-
-_Static_assert(sizeof(struct header) == BLOCK_SIZE, "a header fills one block");
+#include "lib/format/ustar.h"
 
 struct reader {
     struct bytes rest;
-    const struct header *header;
+    const struct ustar_header *header;
     struct bytes contents;
     const char *error;
 };
@@ -53,38 +36,31 @@ static bool fail(struct reader *reader, const char *error)
 /* False at the end, or with `error` set. */
 static bool next_member(struct reader *reader)
 {
-    if (reader->rest.size < BLOCK_SIZE)
+    if (reader->rest.size < USTAR_BLOCK)
         return fail(reader, "the boot archive is cut short");
-    const struct header *header = (const struct header *)reader->rest.data;
+    const struct ustar_header *header = (const struct ustar_header *)reader->rest.data;
     if (header->name[0] == '\0')
         return false;
-    if (memcmp(header->magic, "ustar", 5) != 0)
+    if (memcmp(header->magic, USTAR_MAGIC, strlen(USTAR_MAGIC)) != 0)
         return fail(reader, "the boot archive is not a plain ustar file");
 
-    size_t room = align_down(reader->rest.size - BLOCK_SIZE, BLOCK_SIZE);
+    size_t room = align_down(reader->rest.size - USTAR_BLOCK, USTAR_BLOCK);
     uint64_t size = parse_octal(header->size, sizeof header->size);
     if (size == UINT64_MAX)
         return fail(reader, "the boot archive has a damaged header");
     if (size > room)
         return fail(reader, "the boot archive is cut short");
 
-    size_t length = BLOCK_SIZE + align_up((size_t)size, BLOCK_SIZE);
+    size_t length = USTAR_BLOCK + align_up((size_t)size, USTAR_BLOCK);
     reader->header = header;
-    reader->contents = (struct bytes){reader->rest.data + BLOCK_SIZE, (size_t)size};
+    reader->contents = (struct bytes){reader->rest.data + USTAR_BLOCK, (size_t)size};
     reader->rest = (struct bytes){reader->rest.data + length, reader->rest.size - length};
     return true;
 }
 
-/* The sum of a header's bytes, with spaces in place of the checksum itself. */
-static bool has_right_checksum(const struct header *header)
+static bool has_right_checksum(const struct ustar_header *header)
 {
-    const uint8_t *bytes = (const uint8_t *)header;
-    uint32_t sum = 0;
-    for (size_t i = 0; i < BLOCK_SIZE; i++)
-        sum += bytes[i];
-    for (size_t i = 0; i < sizeof header->checksum; i++)
-        sum = sum - (uint8_t)header->checksum[i] + ' ';
-    return sum == parse_octal(header->checksum, sizeof header->checksum);
+    return ustar_checksum(header) == parse_octal(header->checksum, sizeof header->checksum);
 }
 
 const char *archive_check(struct bytes archive)
@@ -102,7 +78,7 @@ struct bytes archive_find(struct bytes archive, const char *name)
     if (strlen(name) > sizeof reader.header->name)
         return (struct bytes){0};
     while (next_member(&reader))
-        if (reader.header->type == REGULAR_FILE &&
+        if (reader.header->type == USTAR_REGULAR &&
             strncmp(reader.header->name, name, sizeof reader.header->name) == 0)
             return reader.contents;
     return (struct bytes){0};

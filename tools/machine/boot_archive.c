@@ -1,49 +1,46 @@
 /* Packing programs, maps and libraries as a ustar file. */
 #include "tools/machine/boot_archive.h"
 
+#include "lib/format/ustar.h"
 #include "tools/base/files.h"
 #include "tools/program/environment.h"
 #include "tools/program/given_files.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-typedef struct archive Archive;
-typedef struct archive_entry ArchiveEntry;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_write_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArchiveEntry, archive_entry_free)
+static const char zeros[USTAR_END];
 
-static bool fail_to_write(struct archive *archive, GError **error)
+static bool put(int archive, const void *bytes, size_t size, GError **error)
 {
-    return fail(error, "cannot write the boot archive: %s", archive_error_string(archive));
+    return write_all(archive, bytes, size) ||
+           fail(error, "cannot write the boot archive: %s", g_strerror(errno));
 }
 
 /* A part that is NULL is left out. */
-static bool add(struct archive *archive, const char *folder, const char *name, GBytes *contents,
-                GError **error)
+static bool add(int archive, const char *folder, const char *name, GBytes *contents, GError **error)
 {
     if (!contents)
         return true;
     size_t size = 0;
     const void *bytes = g_bytes_get_data(contents, &size);
-    if (archive_filter_bytes(archive, 0) + size > ARCHIVE_LIMIT)
+    if (lseek(archive, 0, SEEK_CUR) + size > ARCHIVE_LIMIT)
         return fail(error, "programs, maps and libraries together pass the limit of %zu MiB",
                     ARCHIVE_LIMIT / MIB);
 
-    g_autofree char *path = g_strconcat(folder, "/", name, NULL);
-    g_autoptr(ArchiveEntry) entry = archive_entry_new();
-    archive_entry_set_pathname(entry, path);
-    archive_entry_set_mode(entry, AE_IFREG | 0644);
-    archive_entry_set_size(entry, (la_int64_t)size);
-    if (archive_write_header(archive, entry) < ARCHIVE_WARN ||
-        archive_write_data(archive, bytes, size) < 0)
-        return fail_to_write(archive, error);
-    return true;
+    struct ustar_header header = {
+        .mode = "644", .type = USTAR_REGULAR, .magic = USTAR_MAGIC, .version = {'0', '0'}};
+    if (snprintf(header.name, sizeof header.name, "%s/%s", folder, name) >= (int)sizeof header.name)
+        return fail(error, "the name %s is too long for the boot archive", name);
+    snprintf(header.size, sizeof header.size, "%o", (unsigned)size);
+    snprintf(header.checksum, sizeof header.checksum, "%o", ustar_checksum(&header));
+    return put(archive, &header, sizeof header, error) && put(archive, bytes, size, error) &&
+           put(archive, zeros, -size % USTAR_BLOCK, error);
 }
 
-static bool add_program(struct archive *archive, unsigned index, const struct program *program,
-                        GError **error)
+static bool add_program(int archive, unsigned index, const struct program *program, GError **error)
 {
     g_autofree char *folder = g_strdup_printf("programs/%u", index);
     const char *moment = program->wishes->at;
@@ -58,7 +55,7 @@ static bool add_program(struct archive *archive, unsigned index, const struct pr
            add(archive, folder, "at", at, error);
 }
 
-static bool add_given_files(struct archive *archive, const GPtrArray *files, GError **error)
+static bool add_given_files(int archive, const GPtrArray *files, GError **error)
 {
     g_autoptr(GString) paths = g_string_new(NULL);
     for (unsigned i = 0; i < files->len; i++) {
@@ -72,49 +69,38 @@ static bool add_given_files(struct archive *archive, const GPtrArray *files, GEr
     return add(archive, "files", "paths", list, error);
 }
 
-static struct archive *open_archive(int fd, GError **error)
-{
-    g_autoptr(Archive) archive = archive_write_new();
-    archive_write_set_format_ustar(archive);
-    archive_write_set_bytes_per_block(archive, 0); /* no tape drive: write each part at once */
-    return archive_write_open_fd(archive, fd) == ARCHIVE_OK || fail_to_write(archive, error)
-               ? g_steal_pointer(&archive)
-               : NULL;
-}
-
-static bool finish(struct archive *archive, GTree *libraries, GError **error)
+static bool finish(int archive, GTree *libraries, GError **error)
 {
     for (GTreeNode *node = g_tree_node_first(libraries); node; node = g_tree_node_next(node)) {
         const struct elf_file *library = g_tree_node_value(node);
         if (!add(archive, "libraries", g_tree_node_key(node), library->bytes, error))
             return false;
     }
-    return archive_write_close(archive) == ARCHIVE_OK || fail_to_write(archive, error);
+    return put(archive, zeros, USTAR_END, error);
 }
 
-bool boot_archive_write_parts(int fd, struct program *const *programs, unsigned count,
+bool boot_archive_write_parts(int archive, struct program *const *programs, unsigned count,
                               GTree *libraries, GError **error)
 {
-    g_autoptr(Archive) archive = open_archive(fd, error);
-    for (unsigned i = 0; archive && i < count; i++)
+    for (unsigned i = 0; i < count; i++)
         if (!add_program(archive, i, programs[i], error))
             return false;
-    return archive && add_given_files(archive, programs[0]->wishes->given_files, error) &&
+    return add_given_files(archive, programs[0]->wishes->given_files, error) &&
            finish(archive, libraries, error);
 }
 
-bool boot_archive_write(int fd, struct program *const *programs, unsigned count, GError **error)
+bool boot_archive_write(int archive, struct program *const *programs, unsigned count,
+                        GError **error)
 {
     g_autoptr(GTree) libraries = libraries_new();
     for (unsigned i = 0; i < count; i++)
         if (!libraries_collect(libraries, programs[i]->elf, programs[i]->name, error))
             return false;
-    return boot_archive_write_parts(fd, programs, count, libraries, error);
+    return boot_archive_write_parts(archive, programs, count, libraries, error);
 }
 
-bool boot_archive_write_rehearsal(int fd, const struct elf_file *program, GTree *libraries)
+bool boot_archive_write_rehearsal(int archive, const struct elf_file *program, GTree *libraries)
 {
-    g_autoptr(Archive) archive = open_archive(fd, NULL);
-    return archive && add(archive, "rehearsal", "elf", program->bytes, NULL) &&
+    return add(archive, "rehearsal", "elf", program->bytes, NULL) &&
            finish(archive, libraries, NULL);
 }

@@ -5,9 +5,10 @@
 
 /* Writes built programs of one word size, with their libraries, to `fd`. The same programs always
  * give the same bytes. */
-bool boot_archive_write(int fd, struct program *const *programs, unsigned count, GError **error);
+bool boot_archive_write(int archive, struct program *const *programs, unsigned count,
+                        GError **error);
 
 /* The same with just these libraries, and an archive that has only a rehearsal. */
-bool boot_archive_write_parts(int fd, struct program *const *programs, unsigned count,
+bool boot_archive_write_parts(int archive, struct program *const *programs, unsigned count,
                               GTree *libraries, GError **error);
-bool boot_archive_write_rehearsal(int fd, const struct elf_file *program, GTree *libraries);
+bool boot_archive_write_rehearsal(int archive, const struct elf_file *program, GTree *libraries);

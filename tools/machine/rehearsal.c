@@ -1,13 +1,13 @@
 #include "tools/machine/rehearsal.h"
 
+#include "lib/format/ustar.h"
 #include "tools/base/files.h"
 #include "tools/machine/boot_archive.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define ROOM       (MIB / 2) /* behind the archive. To send more would take longer than a new boot */
-#define END_MARKER 1024      /* the zeros that end a tar file */
+#define ROOM (MIB / 2) /* behind the archive. To send more would take longer than a new boot */
 
 struct rehearsal {
     struct machine machine;
@@ -38,7 +38,7 @@ static void *pack_and_boot(void *data)
     if (!program || !libraries_collect(rehearsal->libraries, program, path, NULL) ||
         !boot_archive_write_rehearsal(archive, program, rehearsal->libraries))
         return NULL;
-    off_t end = lseek(archive, 0, SEEK_END) - END_MARKER;
+    off_t end = lseek(archive, 0, SEEK_END) - (off_t)USTAR_END;
     if (ftruncate(archive, end + (off_t)ROOM) == 0) {
         rehearsal->end = (uint32_t)end;
         qemu_boot(rehearsal->qemu, &rehearsal->machine);
