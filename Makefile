@@ -1,6 +1,6 @@
 # Each file in mk/ holds one job. Everything that is built lands in build/.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
 

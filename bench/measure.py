@@ -48,8 +48,8 @@ def summary(framewalk: str, program: Path, *arguments: str) -> list[str]:
 
 
 def record(framewalk: str, elf: Path, size: int, ceiling: bool = False) -> Recording:
-    """From main to the end, by the kernel's own clock."""
-    options = "measure ceiling" if ceiling else "measure"
+    """From main to the end, by the kernel's own clock, while nothing else runs."""
+    options = "measure pieces=0" + (" ceiling" if ceiling else "")
     result = subprocess.run(
         summary(framewalk, elf, "--", str(size)),
         env=os.environ | {"FRAMEWALK_KERNEL_OPTIONS": options},

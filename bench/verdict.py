@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 from measure import (FRAMEWALK, PROGRAMS, ROOT, TEXTBOOK, compile_program, last_record,
-                     milliseconds, ratio, row, summary, table, take_turns)
+                     milliseconds, ratio, record, row, summary, table, take_turns, wall_time)
 
 ROUNDS = 25
-LONG_ROUNDS = 3
-LONG_RUNS = {"calls": "25", "stores": "200", "sort": "10000"}
+LONG_ROUNDS = 5
+LONG_RUNS = {"calls": 25, "stores": 200, "sort": 10_000}
 SOURCE = PROGRAMS / "homework.c"
 
 
@@ -51,13 +51,17 @@ def parts(folder: Path) -> dict[str, list[str]]:
 
 
 def long_runs(folder: Path) -> None:
-    table("A long run, x86-64", "Steps", "framewalk, milliseconds", "Valgrind", "Times Valgrind")
+    table("A long run, x86-64", "Steps", "framewalk, milliseconds", "The recorder alone",
+          "Valgrind", "Times the recorder", "Times Valgrind")
     for name, size in LONG_RUNS.items():
         elf = compile_program(PROGRAMS / f"{name}.c", folder, "-m64")
-        command = summary(FRAMEWALK, elf, "--", size)
-        ours, theirs = take_turns(LONG_ROUNDS, command, ["valgrind", "-q", str(elf), size])
-        row(f"`{name} {size}`", f"{last_record(command)['steps']:,}", milliseconds(ours),
-            milliseconds(theirs), f"{ratio(ours, theirs):.1f}")
+        command = summary(FRAMEWALK, elf, "--", str(size))
+        rounds = [(wall_time(command), record(FRAMEWALK, elf, size).seconds,
+                   wall_time(["valgrind", "-q", str(elf), str(size)])) for _ in range(LONG_ROUNDS)]
+        ours, alone, theirs = map(list, zip(*rounds))
+        row(f"`{name} {size}`", f"{last_record(command)['steps']:,}",
+            *map(milliseconds, (ours, alone, theirs)), f"{ratio(ours, alone):.2f}",
+            f"{ratio(ours, theirs):.1f}")
 
 
 def main() -> None:
