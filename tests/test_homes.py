@@ -82,6 +82,26 @@ def test_a_verdict_waits_for_the_piece_that_decides_it(tmp_path):
     assert '"type":"finding"' not in same_in_pieces(source)
 
 
+def test_a_finding_waits_for_the_next_round_of_its_loop(tmp_path):
+    caller = write(tmp_path / "a.c", "void fill(void); int main() { fill(); fill(); return 0; }")
+    source = write(tmp_path / "b.s", """.data
+        table: .long 0, 0, 0, 0
+        rounds: .long 0
+        .text
+        .globl fill
+        fill: xor %edx, %edx
+        1:  incl rounds
+            mov $20, %ecx
+        2:  loop 2b
+            movl $77, table(,%edx,4)
+            inc %edx
+            cmp $5, %edx
+            jl 1b
+            ret
+        """)
+    assert "past the end of `table`" in same_in_pieces("-m32", caller, source)
+
+
 SUSPENDER = """#!/usr/bin/python3
 import os, re, signal, socket, sys, time
 if any(word.endswith(" rehearse") for word in sys.argv):

@@ -260,14 +260,16 @@ static bool begin(struct pass *pass, struct recording *recording)
     return true;
 }
 
-/* Some rules look ahead: to the next step, to how a call of assembly ends, and to how far a later
- * stack ever reaches. */
+/* Some rules look ahead: to the next step, and to how far a later stack ever reaches. Those for
+ * assembly look to its call's end, and one round of a loop further, which is less than the call. */
 static bool must_wait(const struct pass *pass)
 {
     const struct recording *recording = pass->recording;
+    const struct call *call = pass->top->call;
     return recording->parcel.facts.is_piece &&
            (recording->checked + 1 == recording->steps || recording->stacks.count > 1 ||
-            (is_handwritten(pass->top) && pass->top->call->end == NO_STEP));
+            (is_handwritten(pass->top) &&
+             2 * (uint64_t)call->end - call->first > recording->steps));
 }
 
 /* False if the time ran out first. */

@@ -129,8 +129,8 @@ struct birth {
 /* Runs between fork and exec. Linux signals the child when its parent dies, even of SIGKILL. A
  * compiler gets SIGTERM, on which it removes its temporary files.
  *
- * QEMU asks for huge pages, and a short run uses little of each. Clearing them takes longer than
- * they save, above all where this host is a virtual machine itself. */
+ * No child gets huge pages. QEMU would ask for them, and a short run uses so little of each that
+ * clearing them takes longer than they save. */
 static void prepare(void *data)
 {
     const struct birth *birth = data;

@@ -3,8 +3,8 @@
 
 #include "tools/program/program.h"
 
-/* Writes built programs of one word size, with their libraries, to `fd`. The same programs always
- * give the same bytes. */
+/* Writes built programs of one word size, with their libraries, to `archive`. The same programs
+ * always give the same bytes. */
 bool boot_archive_write(int archive, struct program *const *programs, unsigned count,
                         GError **error);
 

@@ -1,7 +1,7 @@
 /* One loop around poll.
  *
  * Writes to standard output block. A slow reader thus holds up this loop, then the socket, then the
- * kernel, and nothing is lost. Time counts only in wait_for_events, so that wait is never a
+ * kernel, and nothing is lost. No time is counted during such a write, so that wait is never a
  * program's. */
 #include "tools/machine/relay.h"
 
@@ -154,14 +154,21 @@ static bool serve(struct relay *relay, GError **error)
     return serve_input(relay, error);
 }
 
-static void wait_for_events(struct relay *relay, const struct qemu *qemu)
+/* A slow reader holds the kernel up, so only the time that QEMU runs for counts meanwhile. */
+static void let_read(struct relay *relay, const struct qemu *qemu)
+{
+    double start = usage_now(relay->qemu).processor;
+    qemu->reader.take(qemu->reader.map, relay->recordings);
+    if (relay->control.running)
+        relay->control.seconds += MAX(usage_now(relay->qemu).processor - start, 0);
+}
+
+static void wait_for_events(struct relay *relay)
 {
     bool is_timed = relay->control.running || relay->request->command == COMMAND_RUN;
     for (int i = 0; i < WATCH_COUNT; i++)
         relay->watched[i].revents = 0;
     struct usage start = usage_now(relay->qemu);
-    if (qemu->reader.take)
-        qemu->reader.take(qemu->reader.map, relay->recordings);
     int events = poll(relay->watched, WATCH_COUNT, is_timed ? TICK_MILLISECONDS : -1);
     if (!relay->control.running && events)
         return;
@@ -247,7 +254,9 @@ int relay_until_exit(struct qemu *qemu, const struct request *request,
         terminal_borrow();
     g_autoptr(GError) failure = NULL;
     while (has_more(&relay) && !has_enough(&relay, qemu)) {
-        wait_for_events(&relay, qemu);
+        if (qemu->reader.take)
+            let_read(&relay, qemu);
+        wait_for_events(&relay);
         if (!serve(&relay, &failure) || !keep_time(&relay, &failure))
             break;
         show_progress(&relay);

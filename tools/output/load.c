@@ -58,10 +58,13 @@ static const char *begin(GBytes *file)
 /* Returns NULL, or what is wrong. */
 static const char *take_parcel(GBytes *map, struct bytes *parcels, struct run_time time)
 {
+    static const GBytes *last_map; /* a run that fails may leave only pieces */
+    bool goes_on = recording.parcel.facts.is_piece && map == last_map;
     struct parcel parcel;
     const char *problem = parcel_read(&parcel, parcels);
-    if (problem || (!recording.parcel.facts.is_piece && (problem = begin(map))))
+    if (problem || (!goes_on && (problem = begin(map))))
         return problem;
+    last_map = map;
     struct bytes *part = &parcel.parts[PART_TAPE];
     if (parcel.facts.is_piece || tape->len) {
         g_byte_array_append(tape, part->data, part->size);

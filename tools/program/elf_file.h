@@ -21,8 +21,7 @@ struct elf_file {
  * be one that can boot. `name` is for the message. */
 struct elf_file *elf_file_read(const char *path, const char *name, GError **error);
 
-/* The same without a message and without a copy, for a library: those are large, and do not change.
- */
+/* The same without a message and without a copy, for a library, which is large. */
 struct elf_file *elf_file_map(const char *path);
 
 void elf_file_free(struct elf_file *file);
