@@ -115,6 +115,29 @@ def test_cout_neither_takes_nor_hides_an_unset_value(tmp_path, bits):
         (5, "uninitialized-read"), (6, "uninitialized-read")]
 
 
+@pytest.mark.parametrize("made", ["std::vector<int> made{1, 2, 3}", 'std::string made = "abc"'])
+def test_a_temporary_that_the_library_gets_hides_no_unset_variable(tmp_path, bits, made):
+    source = write(tmp_path / "a.cpp", """#include <string>
+        #include <vector>
+        int main() { %s;
+        int sum;
+        for (int each : made) sum += each;
+        return sum > 0; }""" % made)
+    findings = of_type(records(source, bits, "-w", "--show", "summary"), "finding")
+    assert [f["kind"] for f in findings] == ["uninitialized-read"]
+    assert "`sum`" in findings[0]["message"]
+
+
+def test_the_library_may_store_an_equal_value_by_way_of_a_temporary(tmp_path, bits):
+    source = write(tmp_path / "a.cpp", """#include <algorithm>
+        #include <tuple>
+        void leave_zeros() { volatile int zeros[99] = {}; }
+        int tied() { int a, b; std::tie(a, b) = std::make_pair(0, 0); return a + b; }
+        int filled() { int a[4]; std::fill(std::rbegin(a), std::rend(a), 0); return a[0] + a[3]; }
+        int main() { for (auto each : {tied, filled}) { leave_zeros(); if (each()) return 1; } }""")
+    assert not of_type(records(source, bits, "-w", "--show", "summary"), "finding")
+
+
 SHAPES = """struct Shape { %s ~Shape() {} int id = 1; };
 struct Rect : Shape { double w = 2, h = 3; };
 int main() {

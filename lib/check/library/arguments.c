@@ -209,6 +209,29 @@ word_t library_reads_string(struct pass *pass, struct argument *pointer, word_t 
     return size;
 }
 
+/* A temporary of unoptimised code ends at the next variable, at the latest. */
+static word_t end_in_frame(const struct pass *pass, const struct live_frame *owner, word_t address)
+{
+    struct activation activation;
+    activation_at(&activation, pass->recording, owner->call, owner->step);
+    uint32_t count;
+    const struct map_variable *variables = activation_variables(&activation, &count);
+    word_t end = owner->call->cfa;
+    for (uint32_t i = 0; i < count && is_plain(owner); i++) {
+        const struct map_location *rows = pass->recording->map.locations;
+        struct extent extent;
+        if (variables[i].locations.count != 1 ||
+            !location_extent(&activation, &variables[i], &rows[variables[i].locations.first],
+                             &extent))
+            continue;
+        if (address - extent.address < extent.size)
+            return owner->call->cfa; /* it is no temporary */
+        if (extent.address > address)
+            end = MIN(end, extent.address);
+    }
+    return end;
+}
+
 /* A pointer of unknown origin may lead to the rest of its frame, section or block. */
 static word_t unknown_reach(const struct pass *pass, word_t address)
 {
@@ -216,8 +239,9 @@ static word_t unknown_reach(const struct pass *pass, word_t address)
     const struct map_section *section = map_section_at(map, address);
     const struct live_frame *owner = live_frame_at(pass, pass->stack, address);
     if (owner && is_among_frames(pass, address, 1))
-        return address + RED_ZONE >= pass->step.left->general[REG_SP] ? owner->call->cfa - address
-                                                                      : 0;
+        return address + RED_ZONE >= pass->step.left->general[REG_SP]
+                   ? end_in_frame(pass, owner, address) - address
+                   : 0;
     if (is_kernel(pass->recording))
         return 0; /* only its frames have unset bytes */
     if (section)
