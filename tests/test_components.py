@@ -180,6 +180,17 @@ def test_a_loop_is_seen_climbing_with_each_elements_own_writer(browser, recorded
         f"#slot-{int(row['address'], 16):#x}")["detail"]
 
 
+def test_the_stepper_selects_an_overwritten_variable_first(tmp_path, bits):
+    source = write(tmp_path / "a.c", """int main(void) {
+        struct { int few[2], kept; } both = {{0}, 77};
+        for (int i = 0; i < 3; i++) both.few[i] = 4;
+        return 0; }""")
+    with Stepper(source, bits) as stepper:
+        stepper.press("x")
+        stepper.press(UP)
+        assert re.search(r">.*kept = 4", stepper.text)
+
+
 def test_the_stepper_selects_an_element(bits):
     with Stepper(COMPONENTS, bits, rows=40) as stepper:
         stepper.go_to(look_in("grid"))

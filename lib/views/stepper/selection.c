@@ -75,7 +75,7 @@ static void select_first(struct viewer *viewer)
         return;
     const struct band *band = kept_band(&frame);
     for (const struct row *slot = band->rows; slot < band->rows + band->count; slot++) {
-        if (slot->marks & MARK_DAMAGED) {
+        if (slot->marks & (MARK_DAMAGED | MARK_MISWRITTEN)) {
             select_at(viewer, &frame, slot->address);
             return;
         }
