@@ -52,6 +52,7 @@ build/$1/%.o: % mk/kernel.mk
 	@$$(KERNEL_CC) $$(KERNEL_FLAGS) $$(KERNEL_FLAGS_$1) -MMD -MP -c $$< -o $$@
 
 build/$1/kernel/intro.c.o: KERNEL_FLAGS += -O0 -fno-stack-clash-protection
+build/$1/kernel/intro.c.o build/$1/kernel/checkup.c.o: Makefile # for VERSION
 build/$1/kernel/drivers/fonts.S.o: $$(KERNEL_FONTS)
 
 $$(RECORDER_OBJECTS_$1): KERNEL_FLAGS += -flto

@@ -41,7 +41,7 @@ build/save-recording: build/host/tests/unit/save_recording.o \
 define recording_rule
 $(call recording_of,$1,$2): $(wildcard $2 labs/$2.*) build/save-recording $(KERNELS)
 	@mkdir -p $$(@D)
-	@CC=gcc build/save-recording run $2 -m$1 -w -lm --no-intro > $$@
+	@CC=gcc FRAMEWALK_KERNEL_OPTIONS=pieces=0 build/save-recording run $2 -m$1 -w -lm --no-intro > $$@
 endef
 
 define unit_rules

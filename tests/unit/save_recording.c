@@ -22,6 +22,13 @@ int explain_32(const struct explanation *wanted, struct bytes *parcels,
 
 explainer explain_64 __attribute__((alias("explain_32")));
 
+/* The one parcel is saved whole. */
+void load_pieces_32(G_GNUC_UNUSED GBytes *map, G_GNUC_UNUSED GByteArray *received)
+{
+}
+
+void load_pieces_64(GBytes *map, GByteArray *received) __attribute__((alias("load_pieces_32")));
+
 /* Only `run` is used. */
 bool judge_32(G_GNUC_UNUSED struct judgement *judgement,
               G_GNUC_UNUSED const struct finished_run *run, G_GNUC_UNUSED GError **error)
