@@ -11,6 +11,10 @@ COMMAND_LINK = $(DESTDIR)$(PREFIX)/bin/framewalk
 # What the command reads at run time, apart from the labs.
 INSTALLED_DATA += build/kernel-i386.elf build/kernel-x86_64.elf
 
+# With the sources that its pages link to. The labs are installed already.
+MANUAL = README.md CHANGELOG.md LICENSE docs examples \
+	$(filter-out labs%,$(sort $(shell grep -ohP '\x28(\.\./)+\K[\w./-]+\.(c|S|ld|txt|py)\b' -r docs)))
+
 .PHONY: install uninstall deb
 
 install: all course
@@ -22,8 +26,8 @@ install: all course
 	umask 022 && cp -r --no-preserve=mode build/course "$(HOME_FOLDER)"
 	install -D -m 644 docs/framewalk.1 "$(MAN_PAGE)"
 	install -D -m 644 LICENSE "$(DOC_FOLDER)/copyright"
-	find -L $(wildcard README.md) docs examples -type f ! -name '*.1' \
-		-exec install -D -m 644 {} "$(DOC_FOLDER)/{}" \;
+	find -L $(MANUAL) -type f ! -name '*.1' -exec install -D -m 644 {} "$(DOC_FOLDER)/{}" \;
+	ln -sfn ../../../lib/framewalk/labs "$(DOC_FOLDER)/labs"
 	umask 022 && mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	ln -sfn ../lib/framewalk/framewalk "$(COMMAND_LINK)"
 

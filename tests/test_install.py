@@ -1,6 +1,7 @@
 """Setting up, installing and packaging."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -69,6 +70,10 @@ def assert_works_alone(prefix):
     result = subprocess.run(paging, **options)
     assert (result.returncode, result.stdout) == (125, "")
     assert "page-32.wasm.gz, which is missing; run `make`" in result.stderr
+
+    for page in (prefix / "share/doc/framewalk").rglob("*.md"):
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)
 
     outside = [path for path in files_under(prefix) if not path.resolve().is_relative_to(prefix)]
     assert [path.name for path in outside] == ["codemirror"]
