@@ -109,7 +109,7 @@ def test_options_reach_the_kernel(handed_over, qemu):
     archive = handed_over(*line.split(), "--at", "whacky.c:7", env=env)
     assert set(qemu.option("-append").split()) == set(
         "host exit virtio view=json show=steps intel max-steps=7 no-intro error-exitcode=9 "
-        "explain=host measure".split()
+        "explain=host pieces=32768 measure".split()
     )
     assert qemu.arguments()[-2:] == ["-name", "a b"]
     assert archive["programs/0/at"] == b"whacky.c:7"

@@ -130,6 +130,7 @@ def test_a_temporary_that_the_library_gets_hides_no_unset_variable(tmp_path, bit
 
 def test_the_library_may_store_an_equal_value_by_way_of_a_temporary(tmp_path, bits):
     source = write(tmp_path / "a.cpp", """#include <algorithm>
+        #include <iterator>
         #include <tuple>
         void leave_zeros() { volatile int zeros[99] = {}; }
         int tied() { int a, b; std::tie(a, b) = std::make_pair(0, 0); return a + b; }

@@ -67,17 +67,19 @@ def test_bad_files_and_variables_are_refused(tmp_path):
 
 
 def test_a_failed_write_leaves_the_older_picture_whole(tmp_path):
-    """The limit on a file's size stands in for a full disk. It is set after QEMU, since
-    the scratch files are subject to it too."""
+    """The limit on a file's size stands in for a full disk. The scratch files are subject to
+    it too, so it is set once QEMU's settings have ended, and with that the boot archive."""
     picture = write(tmp_path / "out" / "a.svg", "older")
-    wrapper = write(tmp_path / "qemu-system-i386",
-                    f'#!/bin/sh\n{shutil.which("qemu-system-i386")} "$@"\nstatus=$?\n'
-                    'prlimit --pid $PPID --fsize=500\nexit $status\n')
+    wrapper = write(tmp_path / "qemu-system-i386", f"""#!/bin/bash
+        [[ $* =~ -readconfig.([^ ]+) ]] && cat "${{BASH_REMATCH[1]}}" >/dev/null
+        prlimit --pid $PPID --fsize=500
+        exec {shutil.which("qemu-system-i386")} "$@" """)
     wrapper.chmod(0o755)
     result = subprocess.run(
         ["env", "--ignore-signal=XFSZ", COMMAND, "run", "swap", "--svg", picture], text=True,
-        capture_output=True, env=environment({"PATH": f"{tmp_path}:{os.environ['PATH']}"}))
-    assert result.returncode == 125 and "cannot write" in result.stderr
+        capture_output=True, env=environment({"PATH": f"{tmp_path}:{os.environ['PATH']}",
+                                              "FRAMEWALK_QEMU_OPTIONS": ""}))
+    assert result.returncode == 125 and f"cannot write {picture}" in result.stderr
     assert str(picture) in result.stderr
     assert list(picture.parent.iterdir()) == [picture] and picture.read_text() == "older"
 
