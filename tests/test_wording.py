@@ -93,7 +93,8 @@ def at(mark):
 def test_the_usual_cause_is_named(built, case, build):
     name, title, words = case
     for compiler, bits in build:
-        found = findings(built(CAUSES, compiler, bits, "-w", "-Wno-int-conversion", "-g", "-no-pie"), "--", name)
+        program = built(CAUSES, compiler, bits, "-w", "-Wno-int-conversion", "-g", "-no-pie")
+        found = findings(program, "--", name)
         told = found[-1 if name in ("lost", "far") else 0]
         assert told["line"] == marked_line(CAUSES, name) and told["title"].endswith(title)
         assert words in told["message"]

@@ -10,6 +10,7 @@
 #include "tools/machine/relay.h"
 #include "tools/output/explain.h"
 #include "tools/output/pictures.h"
+#include "tools/output/pieces.h"
 #include "tools/program/dialect.h"
 #include "tools/program/flags.h"
 

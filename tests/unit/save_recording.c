@@ -3,6 +3,7 @@
 #include "tools/beside/beside.h"
 #include "tools/grade/judge.h"
 #include "tools/output/explain.h"
+#include "tools/output/pieces.h"
 
 #include <stdio.h>
 

@@ -23,8 +23,3 @@ struct explanation {
 typedef int explainer(const struct explanation *wanted, struct bytes *parcels, GError **error);
 
 explainer explain_32, explain_64;
-
-/* While the program still runs: takes the whole pieces (parcel.h) off the front of `received`, and
- * replays and checks them. That leaves less for the explainer to do. */
-void load_pieces_32(GBytes *map, GByteArray *received);
-void load_pieces_64(GBytes *map, GByteArray *received);

@@ -4,7 +4,7 @@
 #include "lib/check/library/sources.h"
 #include "lib/record/replay/replay.h"
 #include "tools/base/limits.h"
-#include "tools/output/explain.h"
+#include "tools/output/pieces.h"
 
 #include <time.h>
 

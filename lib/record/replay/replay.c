@@ -70,7 +70,7 @@ static void replay_step(struct call_stack *stack, const struct step *step)
     struct recording *recording = stack->recording;
     if (step->passage.has_stores || step->passage.has_pages)
         replay_memory(recording, step);
-    if (step->instruction->operation == OPERATION_RETURN && stack->top)
+    if (step->instruction->operation == OPERATION_RETURN)
         note_detour(stack, step);
     if (is_kernel(recording) && follow_interrupts(stack, step)) {
         /* The calls are those of the coming state. */

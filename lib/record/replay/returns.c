@@ -35,6 +35,8 @@ void note_detour(struct call_stack *stack, const struct step *step)
 {
     struct recording *recording = stack->recording;
     const struct live_call *top = stack->top;
+    if (!top)
+        return;
     bool is_called = !has_no_caller(top->call);
     word_t to, slot = step->before.general[REG_SP];
     if (!find_target(recording, step, &to) ||
