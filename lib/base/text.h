@@ -24,10 +24,7 @@ struct text {
 #define TEXT(name, size)                                                                           \
     char name##_buffer[size];                                                                      \
     name##_buffer[0] = '\0';                                                                       \
-    struct text *const name = &(struct text)                                                       \
-    {                                                                                              \
-        name##_buffer, 0, size, NULL, 0                                                            \
-    }
+    struct text *const name = TEXT_IN(name##_buffer)
 
 /* A `struct text *` that writes into an array, from its start. */
 #define TEXT_IN(array) (&(struct text){(array), 0, sizeof(array), NULL, 0})

@@ -55,7 +55,7 @@ static inline struct side_row *frame_row(const struct side_frame *frame, unsigne
 
 #define FOR_EACH_ROW(row, frame)                                                                   \
     for (struct side_row * (row) = frame_row(frame, 0); (row);                                     \
-         (row) = frame_row(frame, (row)-frame_row(frame, 0) + 1))
+         (row) = frame_row(frame, &(row)[1] - frame_row(frame, 0)))
 
 static inline bool has_slot(const struct side_row *row)
 {

@@ -172,7 +172,7 @@ static size_t add_ints(struct text *text, const uint8_t *bytes, size_t count)
 {
     size_t done = 0;
     for (; done + sizeof(int32_t) <= MIN(count, 4 * sizeof(int32_t)); done += sizeof(int32_t))
-        text_printf(text, "%11d ", (int32_t) * (const loose_u32 *)(bytes + done));
+        text_printf(text, "%11d ", (int32_t)((const loose_u32 *)(bytes + done))[0]);
     return done;
 }
 

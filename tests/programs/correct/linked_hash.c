@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define BUCKETS           3
-#define ENTRY_OF(pointer) ((struct entry *)((char *)(pointer)-offsetof(struct entry, link)))
+#define ENTRY_OF(pointer) ((struct entry *)(((char *)(pointer)) - offsetof(struct entry, link)))
 
 struct link {
     struct link *next, *previous;

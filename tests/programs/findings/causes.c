@@ -168,41 +168,38 @@ static void divide(void)
     total /= count; /* divide */
 }
 
-#define CASE(name)                                                                                 \
-    {                                                                                              \
-#name, name                                                                                \
-    }
+#define CASE(name) #name, name
 
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {CASE(scan),
-                 CASE(scan_unset),
-                 CASE(scan_index),
-                 CASE(scan_null),
-                 CASE(scan_float),
-                 CASE(scan_double),
-                 CASE(scan_near_float),
-                 CASE(scan_char),
-                 CASE(scan_target),
-                 CASE(scan_file),
-                 CASE(scan_format),
-                 CASE(append),
-                 CASE(letter),
-                 CASE(literal),
-                 CASE(constant),
-                 CASE(heap),
-                 CASE(file),
-                 CASE(print),
-                 CASE(cast),
-                 CASE(indexed),
-                 CASE(links),
-                 CASE(call),
-                 CASE(lost),
-                 CASE(far),
-                 CASE(divide)};
+    } cases[] = {{CASE(scan)},
+                 {CASE(scan_unset)},
+                 {CASE(scan_index)},
+                 {CASE(scan_null)},
+                 {CASE(scan_float)},
+                 {CASE(scan_double)},
+                 {CASE(scan_near_float)},
+                 {CASE(scan_char)},
+                 {CASE(scan_target)},
+                 {CASE(scan_file)},
+                 {CASE(scan_format)},
+                 {CASE(append)},
+                 {CASE(letter)},
+                 {CASE(literal)},
+                 {CASE(constant)},
+                 {CASE(heap)},
+                 {CASE(file)},
+                 {CASE(print)},
+                 {CASE(cast)},
+                 {CASE(indexed)},
+                 {CASE(links)},
+                 {CASE(call)},
+                 {CASE(lost)},
+                 {CASE(far)},
+                 {CASE(divide)}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0)
             cases[i].run();
