@@ -42,8 +42,10 @@ static _Noreturn void be_task(const struct task *task, pid_t parent, task_work *
     sigdelset(&former_mask, SIGTERM);
     sigprocmask(SIG_SETMASK, &former_mask, NULL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() != parent || dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) < 0)
+    int nothing = open("/dev/null", O_RDONLY);
+    if (getppid() != parent || nothing < 0)
         _exit(STATUS_FAILURE);
+    dup2(nothing, STDIN_FILENO);
     dup2(task->messages, STDOUT_FILENO);
     dup2(task->messages, STDERR_FILENO);
     dup2(task->answers, ANSWERS_FD);
