@@ -24,6 +24,7 @@ SECTIONS {
         *lib/explain/*(.bss .bss.*)
         *lib/scene/*(.bss .bss.*)
         *lib/views/*(.bss .bss.*)
+        *kernel/player/*(.bss .bss.*)
         lazy_end = .;
     } :NONE
 

@@ -68,6 +68,8 @@ void kernel_main(uint32_t multiboot_address)
         intro_show(&options); /* segments, sections, and the first EBP walk */
     if (options.fault)
         fault_on_purpose();
+    if (options.rehearse)
+        boot.module = host_shared_memory();
     if (boot.module.end)
         host_exit(play_archive(open_module(), &options)); /* the programs */
     intro_show_next_steps();

@@ -15,13 +15,10 @@ while [ $# -gt 0 ]; do
     [[ $1 =~ ^socket,id=([a-z]+),fd=([0-9]+)$ ]] && declare "${BASH_REMATCH[1]}=${BASH_REMATCH[2]}"
     [ "$1" = -readconfig ] && cat "$2" >settings
     [ "$1" = -initrd ] && cat "$2" >archive.tar
-    [[ $1 = *" rehearse" ]] && rehearses=yes
+    [[ $1 =~ ,mem-path=(.*) ]] && shared=${BASH_REMATCH[1]}
     shift
 done
-if [ "$rehearses" ]; then
-    read -r offset size < <(head -c 8 <&$recordings | od -An -tu4)
-    truncate -s "$offset" archive.tar && head -c "$size" <&$recordings >>archive.tar
-fi
+[ "$shared" ] && head -c 1 <&$recordings >/dev/null && cat "$shared" >archive.tar
 tell() { echo "$*" >&$control; }
 """
 

@@ -102,22 +102,21 @@ def test_a_finding_waits_for_the_next_round_of_its_loop(tmp_path):
     assert "past the end of `table`" in same_in_pieces("-m32", caller, source)
 
 
-SUSPENDER = """#!/usr/bin/python3
-import os, re, signal, socket, sys, time
-if any(word.endswith(" rehearse") for word in sys.argv):
-    port = socket.socket(fileno=int(re.search(r"recordings,fd=(\\d+)", " ".join(sys.argv))[1]))
-    while len(port.recv(99, socket.MSG_PEEK)) < 99:
-        time.sleep(0.01)
-    os.kill(os.getppid(), signal.SIGSTOP)
-    while ") T " not in open(f"/proc/{os.getppid()}/stat").read():
-        time.sleep(0.01)
-    os.kill(os.getppid(), signal.SIGCONT)
-os.execv(%r, ["qemu", *sys.argv[1:]])
+COUNTER = """#!/bin/sh
+echo boot >>"${0%%/*}/boots"
+exec %s "$@"
 """
 
 
-def test_ctrl_z_while_the_program_is_sent_loses_none_of_it(tmp_path):
-    name = "qemu-system-i386"
-    write(tmp_path / name, SUSPENDER % shutil.which(name)).chmod(0o755)
-    large = write(tmp_path / "a.c", "char a[] = {[400000] = 7}; int main() { return a[400000]; }")
-    assert framewalk("run", large, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"}).returncode == 7
+@pytest.mark.parametrize("name, size, boots", [
+    ("a.c", 1 << 20, 1), ("a.cpp", 1 << 20, 1), ("a.c", 9 << 20, 2)])
+def test_only_a_program_past_the_shared_memory_needs_another_boot(tmp_path, name, size, boots):
+    qemu = "qemu-system-i386"
+    write(tmp_path / qemu, COUNTER % shutil.which(qemu)).chmod(0o755)
+    source = write(tmp_path / name, f"""struct {{ char zeros[{size}], last; }} a = {{{{0}}, 7}};
+        int main() {{ return a.last; }}""")
+    result = framewalk("run", source, "-Wl,--no-as-needed,-lm",
+                       env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert result.returncode == 7
+    expected = boots if len(os.sched_getaffinity(0)) > 1 else 1  # one core has no rehearsal
+    assert len((tmp_path / "boots").read_text().split()) == expected

@@ -2,11 +2,15 @@
 
 #include "kernel/cpu/x86.h"
 #include "kernel/drivers/console.h"
+#include "kernel/drivers/pci.h"
 #include "kernel/drivers/screen.h"
 #include "kernel/drivers/virtio.h"
 
 /* On a real PC these ports may be anybody's, so they are used only when an option says so. */
 enum { DEBUG_CONSOLE = 0xe9, QEMU_EXIT = 0xf4, BOCHS_EXIT = 0x8900 };
+
+#define IVSHMEM       0x11101af4u /* the device and its vendor */
+#define SHARED_MEMORY 0xe0000000u /* above all the RAM that QEMU puts below 4 GiB */
 
 static bool listening, may_exit;
 bool host_has_pipe;
@@ -49,6 +53,16 @@ int32_t host_read_input(uint32_t offset, uint8_t *piece)
     virtio_read(&count, sizeof count);
     virtio_read(piece, (size_t)MAX(count, 0));
     return count;
+}
+
+struct range host_shared_memory(void)
+{
+    unsigned function = HOST_SHARED_SLOT << PCI_SLOT_SHIFT;
+    if (pci_read(function, PCI_IDENTITY) != IVSHMEM)
+        host_fail("the option rehearse needs an ivshmem-plain device, and there is none");
+    pci_write(function, PCI_THIRD_BASE, SHARED_MEMORY);
+    pci_write(function, PCI_COMMAND, PCI_USE_MEMORY);
+    return (struct range){SHARED_MEMORY, SHARED_MEMORY + HOST_SHARED_SIZE};
 }
 
 void host_exit(int status)

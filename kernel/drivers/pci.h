@@ -14,7 +14,8 @@ enum {
     PCI_HEADER = 0x0c,
     PCI_BASE = 0x10,
     PCI_BASE_HIGH = 0x14,
-    PCI_BRIDGE_BUSES = 0x18,
+    PCI_THIRD_BASE = 0x18,
+    PCI_BRIDGE_BUSES = 0x18, /* where a bridge has no third base */
     PCI_CAPABILITIES = 0x34,
     PCI_INTERRUPT = 0x3c,
 };

@@ -35,22 +35,13 @@ static int play_program(struct bytes archive, const struct program *program,
     return options->explain == EXPLAIN_IN_KERNEL ? explain(program, options) : 0;
 }
 
-static void receive_programs(struct bytes archive)
-{
-    uint32_t offset = 0, size = 0;
-    virtio_read(&offset, sizeof offset);
-    virtio_read(&size, sizeof size);
-    if (offset > archive.size || size > archive.size - offset)
-        host_fail("the boot archive has no room for its programs");
-    virtio_read((uint8_t *)archive.data + offset, size);
-}
-
 /* Of several programs, the first that fails gives the status. */
 int play_archive(struct bytes archive, const struct options *options)
 {
     if (options->rehearse) {
+        uint8_t programs_are_there;
         trace_rehearse(archive, options);
-        receive_programs(archive);
+        virtio_read(&programs_are_there, 1);
     }
     const char *error = archive_check(archive);
     if (error)

@@ -18,6 +18,7 @@ static struct parcel parcel;
 static uint8_t *block; /* the recorder's */
 static size_t block_size;
 static input_source *ask_for;
+static struct bytes growing_archive;
 static bool is_at_start; /* the breakpoint is on the first instruction to record */
 
 static void record_thread_pointer(void)
@@ -155,14 +156,25 @@ static void share_memory(void)
     memory_keep();
 }
 
+/* Once the real program is on its way, the rest of the rehearsal would only delay it. */
+static void on_rehearsed_call(const struct trap_frame *frame, const char *name)
+{
+    (void)name;
+    if (archive_find(growing_archive, "programs/0/elf").data)
+        process_stop(frame, ENDED_BY_TIMEOUT);
+}
+
 void trace_rehearse(struct bytes archive, const struct options *options)
 {
     static const uint8_t name[] = "rehearsal";
     struct program program = {archive_find(archive, "rehearsal/elf"),
                               .arguments = {name, sizeof name}};
+    struct process_hooks rehearsed = hooks;
+    rehearsed.called = on_rehearsed_call;
+    growing_archive = archive;
     share_memory();
     stepping_reset(options);
-    if (!process_load(archive, &program, &hooks))
+    if (!process_load(archive, &program, &rehearsed))
         process_run();
     process_unload();
 }

@@ -20,7 +20,7 @@ const struct parcel *trace_program(struct bytes archive, const struct program *p
                                    const struct options *options, input_source *ask,
                                    const char **error);
 
-/* Runs the archive's rehearsal (archive.h), and records nothing. */
+/* Runs the archive's rehearsal (archive.h) until the host adds a program, and records nothing. */
 void trace_rehearse(struct bytes archive, const struct options *options);
 
 /* The latest parcel as a checked recording, for the kernel's own views. */

@@ -20,12 +20,16 @@
  * through number 2: a 32-bit count, then that many bytes. The count is 0 at the end of the input,
  * and -1 if the time is up.
  *
- * With the `rehearse` option, the rest of the boot archive comes first through number 2: the 32-bit
- * offset at which it belongs, its 32-bit size, and its bytes. */
+ * With the `rehearse` option, the boot archive is no module. It lies in the memory of an ivshmem
+ * device, which the host shares. The host adds the programs while the rehearsal runs, and then
+ * sends one byte through number 2. */
 #pragma once
 
 #define HOST_STOP_BYTE   0x03
 #define HOST_INPUT_PIECE 65536 /* the largest count */
+
+#define HOST_SHARED_SLOT 4         /* of that device, on the PCI bus */
+#define HOST_SHARED_SIZE (8 << 20) /* a power of two */
 
 #define HOST_STATUS_FAILED 125
 

@@ -1,6 +1,7 @@
 /* QEMU's command line. Files go in as descriptors, since a comma or a space would end a path. */
 #include "tools/machine/qemu.h"
 
+#include "lib/format/protocol.h"
 #include "tools/base/files.h"
 
 #include <errno.h>
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define BASE_MEMORY    (256 * MIB)
@@ -45,8 +47,9 @@ static uint64_t memory_allowed(void)
 
 static uint64_t memory_size(const struct machine *machine)
 {
-    uint64_t archive_size = lseek(machine->archive, 0, SEEK_END);
-    uint64_t wanted = BASE_MEMORY + 2 * archive_size + BYTES_PER_STEP * machine->steps;
+    struct stat archive = {0};
+    fstat(machine->archive, &archive);
+    uint64_t wanted = BASE_MEMORY + 2 * archive.st_size + BYTES_PER_STEP * machine->steps;
     uint64_t most = machine->bits == 64 ? MOST_MEMORY_64 : MOST_MEMORY_32;
     return MIN(MIN(wanted, most), memory_allowed());
 }
@@ -56,7 +59,7 @@ static void add_hardware(struct child *process, const struct machine *machine)
     child_add(process, machine->bits == 64 ? "qemu-system-x86_64" : "qemu-system-i386");
     child_add_words(process, "-nodefaults -no-user-config -no-reboot");
     child_add_words(process, "-accel tcg,tb-size=%d", TRANSLATION_MIB);
-    child_add_words(process, "-machine pc,acpi=off,smm=off,vmport=off");
+    child_add_words(process, "-machine pc,acpi=off,hpet=off,smm=off,vmport=off");
     child_add_words(process, "-cpu qemu%d," CPU_FEATURES, machine->bits);
     child_add_words(process, "-seed 1"); /* for rdrand */
     child_add_words(process, "-serial chardev:serial -device isa-debugcon,chardev=control");
@@ -95,6 +98,19 @@ static bool add_settings(struct qemu *qemu, GError **error)
     return true;
 }
 
+static void add_archive(struct child *process, const struct machine *machine)
+{
+    int archive = child_give(process, dup(machine->archive));
+    if (!machine->shares_archive) {
+        child_add_words(process, "-initrd /dev/fd/%d", archive);
+        return;
+    }
+    child_add_words(process,
+                    "-object memory-backend-file,id=archive,share=on,size=%d,mem-path=/dev/fd/%d",
+                    HOST_SHARED_SIZE, archive);
+    child_add_words(process, "-device ivshmem-plain,memdev=archive,addr=%d", HOST_SHARED_SLOT);
+}
+
 static bool add_software(struct child *process, const struct machine *machine, GError **error)
 {
     g_autofree char *path =
@@ -103,7 +119,7 @@ static bool add_software(struct child *process, const struct machine *machine, G
     if (kernel < 0)
         return fail(error, "%s: %s; build or install framewalk again", path, g_strerror(errno));
     child_add_words(process, "-kernel /dev/fd/%d", child_give(process, kernel));
-    child_add_words(process, "-initrd /dev/fd/%d", child_give(process, dup(machine->archive)));
+    add_archive(process, machine);
     child_add(process, "-append");
     child_add(process, machine->kernel_options);
 

@@ -15,6 +15,7 @@ struct machine {
     const char *kernel_options;
     uint64_t steps; /* how many it needs the memory for */
     bool stepper, window;
+    bool shares_archive; /* for a rehearsal: see protocol.h */
 };
 
 struct qemu {

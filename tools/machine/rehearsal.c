@@ -1,5 +1,6 @@
 #include "tools/machine/rehearsal.h"
 
+#include "lib/format/protocol.h"
 #include "lib/format/ustar.h"
 #include "tools/base/files.h"
 #include "tools/machine/boot_archive.h"
@@ -7,25 +8,27 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define ROOM (MIB / 2) /* behind the archive. To send more would take longer than a new boot */
-
 struct rehearsal {
     struct machine machine;
     struct qemu *qemu;
     GThread *packer; /* until it is joined, it has all the rest to itself */
     GTree *libraries;
-    uint32_t end; /* of the archive's members; 0 if it could not be written */
     struct program *awaited;
-    bool has_program;
+    bool is_booted, has_program;
 };
 
 /* It takes a second processor, and the virtio port. A machine with options of the user's may be
- * waiting for a debugger. C++ brings a library that is too large to send. */
+ * waiting for a debugger. */
 bool rehearsal_suits(const struct machine *machine, const struct program *program)
 {
     return g_get_num_processors() > 1 && !machine->stepper && !g_getenv("FRAMEWALK_QEMU_OPTIONS") &&
-           !program->elf && !program_may_be_kernel(program) && program_has(program, FILE_C) &&
-           !program_has(program, FILE_CPP);
+           !program->elf && !program_may_be_kernel(program) &&
+           (program_has(program, FILE_C) || program_has(program, FILE_CPP));
+}
+
+static bool fits(int archive)
+{
+    return lseek(archive, 0, SEEK_CUR) <= HOST_SHARED_SIZE;
 }
 
 static void *pack_and_boot(void *data)
@@ -36,13 +39,12 @@ static void *pack_and_boot(void *data)
         data_path(rehearsal->machine.bits == 64 ? "rehearsal-64.elf" : "rehearsal-32.elf");
     g_autoptr(ElfFile) program = elf_file_read(path, path, NULL);
     if (!program || !libraries_collect(rehearsal->libraries, program, path, NULL) ||
-        !boot_archive_write_rehearsal(archive, program, rehearsal->libraries))
+        !boot_archive_write_rehearsal(archive, program, rehearsal->libraries) || !fits(archive) ||
+        ftruncate(archive, HOST_SHARED_SIZE) != 0)
         return NULL;
-    off_t end = lseek(archive, 0, SEEK_END) - (off_t)USTAR_END;
-    if (ftruncate(archive, end + (off_t)ROOM) == 0) {
-        rehearsal->end = (uint32_t)end;
-        qemu_boot(rehearsal->qemu, &rehearsal->machine);
-    }
+    lseek(archive, -(off_t)USTAR_END, SEEK_CUR); /* where the program goes */
+    qemu_boot(rehearsal->qemu, &rehearsal->machine);
+    rehearsal->is_booted = true;
     return NULL;
 }
 
@@ -52,6 +54,7 @@ struct rehearsal *rehearsal_start(const struct machine *machine, GError **error)
     *rehearsal = (struct rehearsal){*machine, .libraries = libraries_new()};
     g_autofree char *options = g_strconcat(machine->kernel_options, " rehearse", NULL);
     rehearsal->machine.kernel_options = options;
+    rehearsal->machine.shares_archive = true;
     rehearsal->machine.archive = scratch_open(error);
     if (rehearsal->machine.archive < 0 ||
         !(rehearsal->qemu = qemu_start(&rehearsal->machine, error)))
@@ -73,33 +76,17 @@ static bool drop_rehearsed(GTree *libraries, GTree *rehearsed)
     return true;
 }
 
-/* Ctrl-Z cuts a send short that is waiting for the machine. */
-static void send_all(int socket, const char *bytes, size_t size)
-{
-    for (ssize_t sent; size && (sent = send(socket, bytes, size, MSG_NOSIGNAL)) > 0; size -= sent)
-        bytes += sent;
-}
-
 /* Any error here comes again, with its message, when the program gets its own machine. */
 static void send_program(struct rehearsal *rehearsal, struct program *program)
 {
     g_clear_pointer(&rehearsal->packer, g_thread_join);
     g_autoptr(GTree) libraries = libraries_new();
-    g_auto(descriptor) file = scratch_open(NULL);
-    if (file < 0 || !rehearsal->end || !libraries_collect(libraries, program->elf, "", NULL) ||
-        !drop_rehearsed(libraries, rehearsal->libraries) ||
-        !boot_archive_write_parts(file, &program, 1, libraries, NULL))
-        return;
-    g_autofree char *path = scratch_path(file);
-    g_autoptr(GBytes) rest = read_file(path, ROOM, NULL);
-    if (!rest)
-        return;
-    size_t size = g_bytes_get_size(rest);
-    uint32_t place[] = {GUINT32_TO_LE(rehearsal->end), GUINT32_TO_LE(size)};
-    int socket = rehearsal->qemu->channels[CHANNEL_RECORDINGS];
-    send(socket, place, sizeof place, MSG_NOSIGNAL);
-    send_all(socket, g_bytes_get_data(rest, NULL), size);
-    rehearsal->has_program = true;
+    int archive = rehearsal->machine.archive;
+    rehearsal->has_program =
+        rehearsal->is_booted && libraries_collect(libraries, program->elf, "", NULL) &&
+        drop_rehearsed(libraries, rehearsal->libraries) &&
+        boot_archive_write_parts(archive, &program, 1, libraries, NULL) && fits(archive) &&
+        send(rehearsal->qemu->channels[CHANNEL_RECORDINGS], "", 1, MSG_NOSIGNAL) == 1;
 }
 
 static void send_draft(GBytes *map, void *data)

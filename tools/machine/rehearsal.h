@@ -1,6 +1,6 @@
 /* Most of a short run's time goes into QEMU's translation of code that every run needs: the
  * kernel's, the dynamic loader's and the C library's. So while the compiler is still at work, the
- * machine boots and runs boot/rehearsal.c. The real program is sent after it, and finds that code
+ * machine boots and runs boot/rehearsal.c. The real program ends it, and finds that code
  * translated. This changes how long a run takes, and nothing else. */
 #pragma once
 
