@@ -54,6 +54,22 @@ def test_a_rehearsal_changes_nothing(link):
     assert rehearsed.stdout == framewalk(*words, env={"FRAMEWALK_QEMU_OPTIONS": ""}).stdout
 
 
+def test_a_rehearsal_leaves_a_program_as_much_memory(tmp_path, bits):
+    source = write(tmp_path / "a.c", r"""#include <stdio.h>
+        #include <stdlib.h>
+        int main() {
+            for (int mib = 0;; mib++) {
+                char *block = malloc(1 << 20);
+                for (int i = 0; i < 1 << 20; i += 4096) block[i] = 1;
+                dprintf(1, "has %d\n", mib);
+            }
+        }""")
+    rehearsed, alone = (
+        framewalk("run", source, bits, "--max-steps=1000", "--show=summary", env=env).stdout
+        .count("| has ") for env in ({}, {"FRAMEWALK_QEMU_OPTIONS": ""}))
+    assert alone > 100 and abs(rehearsed - alone) <= 1
+
+
 def same_in_pieces(*words):
     """The log of a run whose tape comes a step at a time, which must be that of a whole tape."""
     whole, pieced = (framewalk("run", "--json", *words,

@@ -87,6 +87,11 @@ def test_a_limit_on_files_is_named(kibibytes, options):
     assert_refused(result, f"`ulimit -f` allows only {kibibytes} KiB")
 
 
+def test_a_limit_on_files_that_is_enough_gets_no_blame(tmp_path):
+    result = limited("-f 8000", "run", write(tmp_path / "a.c", "int main() { return x; }"))
+    assert result.stderr.endswith("a.c does not compile\n")
+
+
 def test_the_checks_stop_with_the_time_and_keep_what_they_found(tmp_path):
     source = write(tmp_path / "measure.c", MEASURE)
 

@@ -45,13 +45,17 @@ static uint64_t memory_allowed(void)
     return limit.rlim_cur - MIN(limit.rlim_cur, QEMU_SPACE);
 }
 
+/* A module takes some of the memory, and a shared archive none. A program gets as much with either.
+ */
 static uint64_t memory_size(const struct machine *machine)
 {
     struct stat archive = {0};
     fstat(machine->archive, &archive);
-    uint64_t wanted = BASE_MEMORY + 2 * archive.st_size + BYTES_PER_STEP * machine->steps;
-    uint64_t most = machine->bits == 64 ? MOST_MEMORY_64 : MOST_MEMORY_32;
-    return MIN(MIN(wanted, most), memory_allowed());
+    uint64_t most = MIN(machine->bits == 64 ? MOST_MEMORY_64 : MOST_MEMORY_32, memory_allowed());
+    uint64_t wanted =
+        BASE_MEMORY + MAX(archive.st_size, HOST_SHARED_SIZE) + BYTES_PER_STEP * machine->steps;
+    uint64_t module = machine->shares_archive ? 0 : archive.st_size;
+    return MIN(MIN(wanted, most - HOST_SHARED_SIZE) + module, most);
 }
 
 static void add_hardware(struct child *process, const struct machine *machine)
@@ -166,7 +170,7 @@ struct qemu *qemu_start(const struct machine *machine, GError **error)
 
 void qemu_boot(struct qemu *qemu, const struct machine *machine)
 {
-    dprintf(qemu->settings[1], "[memory]\nsize = \"%zuM\"\n", memory_size(machine) / MIB);
+    dprintf(qemu->settings[1], "[memory]\nsize = \"%zuK\"\n", memory_size(machine) / 1024);
     close(qemu->settings[1]);
     qemu->settings[1] = -1;
 }

@@ -3,6 +3,7 @@
 #include "lib/format/protocol.h"
 #include "lib/format/ustar.h"
 #include "tools/base/files.h"
+#include "tools/base/limits.h"
 #include "tools/machine/boot_archive.h"
 
 #include <sys/socket.h>
@@ -38,7 +39,8 @@ static void *pack_and_boot(void *data)
     g_autofree char *path =
         data_path(rehearsal->machine.bits == 64 ? "rehearsal-64.elf" : "rehearsal-32.elf");
     g_autoptr(ElfFile) program = elf_file_read(path, path, NULL);
-    if (!program || !libraries_collect(rehearsal->libraries, program, path, NULL) ||
+    if (!program || limits_file_size() < HOST_SHARED_SIZE ||
+        !libraries_collect(rehearsal->libraries, program, path, NULL) ||
         !boot_archive_write_rehearsal(archive, program, rehearsal->libraries) || !fits(archive) ||
         ftruncate(archive, HOST_SHARED_SIZE) != 0)
         return NULL;
