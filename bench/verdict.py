@@ -58,7 +58,7 @@ def long_runs(folder: Path) -> None:
         command = summary(FRAMEWALK, elf, "--", str(size))
         rounds = [(wall_time(command), record(FRAMEWALK, elf, size).seconds,
                    wall_time(["valgrind", "-q", str(elf), str(size)])) for _ in range(LONG_ROUNDS)]
-        ours, alone, theirs = map(list, zip(*rounds))
+        ours, alone, theirs = (list(side) for side in zip(*rounds))
         row(f"`{name} {size}`", f"{last_record(command)['steps']:,}",
             *map(milliseconds, (ours, alone, theirs)), f"{ratio(ours, alone):.2f}",
             f"{ratio(ours, theirs):.1f}")
